@@ -1,9 +1,18 @@
 import type { Component } from "solid-js";
-import type { Shown } from "./features/changes/open";
-import type { ArtifactProps } from "./features/visuals/ArtifactFrame";
-import type { Client } from "./protocol/generated";
+import type { Client, DiffSource } from "./protocol/generated";
 
 export type Socket = Pick<WebSocket, "onopen" | "onmessage" | "onclose" | "send" | "close">;
+
+/** The diff that the changes show. */
+export type Shown = { round: string; path?: string } | DiffSource;
+
+export type ArtifactProps = {
+  title: string;
+  source: string;
+  height?: number;
+  onHeight?: (height: number) => void;
+  onEscape?: () => void;
+};
 
 /** What a code editor does in the browser's place, when the app is in its side bar. */
 export type Host = {

@@ -1,7 +1,6 @@
 import { createSignal } from "solid-js";
 import access from "../features/access/words";
 import composer from "../features/composer/words";
-import frame from "../features/frame/words";
 import history from "../features/history/words";
 import markdown from "../features/markdown/words";
 import models from "../features/models/words";
@@ -15,6 +14,7 @@ import settings from "../features/settings/words";
 import signin from "../features/signin/words";
 import transcript from "../features/transcript/words";
 import voice from "../features/voice/words";
+import frame from "../frame/words";
 import type { LaterKey } from "./later";
 import common from "./words";
 

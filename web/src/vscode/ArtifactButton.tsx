@@ -1,10 +1,10 @@
 import Play from "lucide-solid/icons/play";
 import { onMount } from "solid-js";
-import { isDark } from "../features/settings/appearance";
-import type { ArtifactProps } from "../features/visuals/ArtifactFrame";
 import inside from "../features/visuals/inside.js?raw";
 import { pageOf } from "../features/visuals/page";
+import type { ArtifactProps } from "../host";
 import { t } from "../i18n";
+import { isDark } from "../state/appearance";
 import { Button } from "../ui/Button";
 import { toastProblem } from "../ui/toast";
 import { tell } from "./extension";

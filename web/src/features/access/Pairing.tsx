@@ -3,9 +3,9 @@ import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import type { Link } from "../../protocol/generated";
 import { Button } from "../../ui/Button";
+import { CopyButton } from "../../ui/CopyButton";
 import { Notice } from "../../ui/Notice";
 import { toastProblem } from "../../ui/toast";
-import { CopyButton } from "../markdown/CopyButton";
 import "./access.css";
 
 const LINK_LASTS_MS = 10 * 60_000;

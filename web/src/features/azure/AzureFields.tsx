@@ -3,7 +3,7 @@ import X from "lucide-solid/icons/x";
 import { createSignal, For, Show } from "solid-js";
 import { createStore } from "solid-js/store";
 import { t } from "../../i18n";
-import { useHostCall } from "../hosts/scope";
+import { useHostCall } from "../../state/hostScope";
 import "../../i18n/later";
 import type { AzureSetup } from "../../protocol/generated";
 import { explain } from "../../protocol/problem";

@@ -1,16 +1,16 @@
 import Download from "lucide-solid/icons/download";
 import { createSignal, onCleanup, Show } from "solid-js";
 import { t } from "../../i18n";
+import { decodeBase64 } from "../../protocol/base64";
 import { call } from "../../protocol/connection";
 import type { Chunk, Format } from "../../protocol/generated";
 import { post } from "../../protocol/http";
 import { explain } from "../../protocol/problem";
+import { closeOverlay } from "../../state/overlay";
 import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
 import { Notice } from "../../ui/Notice";
 import { Rows } from "../../ui/Rows";
-import { closeOverlay } from "../frame/overlay";
-import { decodeBase64 } from "./base64";
 import "./branches.css";
 
 const formats: Format[] = ["html", "markdown", "jsonl"];

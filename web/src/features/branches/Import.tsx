@@ -4,13 +4,13 @@ import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import { hostOf } from "../../protocol/hosts";
 import { explain } from "../../protocol/problem";
+import { showSession } from "../../state/navigation";
+import { closeOverlay } from "../../state/overlay";
+import { placeOf } from "../../state/workspaces";
 import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
 import { Notice } from "../../ui/Notice";
 import { sendFile } from "../composer/upload";
-import { showSession } from "../frame/navigation";
-import { closeOverlay } from "../frame/overlay";
-import { placeOf } from "../workspaces/workspaces";
 import "./branches.css";
 
 /** Closing it gives the upload up. */

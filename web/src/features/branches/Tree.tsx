@@ -5,15 +5,16 @@ import { createSignal, Match, Show, Switch } from "solid-js";
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import type { Node } from "../../protocol/generated";
+import { closeOverlay, closing } from "../../state/overlay";
+import type { SessionStore } from "../../state/session/store";
 import { Ask } from "../../ui/Ask";
 import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
 import { Notice } from "../../ui/Notice";
-import { closeOverlay, closing } from "../frame/overlay";
-import type { SessionStore } from "../session/store";
-import { fork, isRunning, move, withdraw } from "./branch";
+import { fork, isRunning, move, withdraw } from "../rewind/branch";
 import { isHere, TreeList } from "./TreeList";
 import { createTreeRows } from "./treeRows";
+import "../../i18n/later";
 import "./branches.css";
 
 type Props = {

@@ -2,12 +2,12 @@ import { createSignal, Show } from "solid-js";
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import { explain } from "../../protocol/problem";
+import { workspace } from "../../state/navigation";
 import { Confirm } from "../../ui/Ask";
 import { Button } from "../../ui/Button";
 import { createLoad, Loaded } from "../../ui/Loaded";
 import { Notice } from "../../ui/Notice";
 import { Rows } from "../../ui/Rows";
-import { workspace } from "../frame/navigation";
 
 function OfWorkspace(props: { workspace: string }) {
   const { workspace } = props;

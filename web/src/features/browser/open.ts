@@ -1,6 +1,6 @@
 import { batch } from "solid-js";
-import { showPane } from "../frame/panes";
-import { addTab } from "../frame/tabs";
+import { showPane } from "../../state/panes";
+import { addTab } from "../../state/tabs";
 
 /** A workspace has one such tab, with the page of whichever session shows. */
 export function openBrowser(workspace: string) {

@@ -1,13 +1,14 @@
 import { createEffect, createMemo, Match, on, Show, Switch } from "solid-js";
+import type { Shown } from "../../host";
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import type { DiffSource } from "../../protocol/generated";
+import { shownIn } from "../../state/changes";
+import { liveSession } from "../../state/hub";
+import { findTab } from "../../state/tabs";
 import { createLoad, Loaded } from "../../ui/Loaded";
-import { liveSession } from "../frame/hub";
-import { findTab } from "../frame/tabs";
 import { Detail, SourceDetail } from "./Detail";
 import { createRounds } from "./live";
-import { type Shown, shownIn } from "./open";
 import { ReviewFoot } from "./ReviewFoot";
 import { RoundDetail } from "./RoundDetail";
 import { RoundList } from "./RoundList";

@@ -5,13 +5,13 @@ import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import type { GitRepository } from "../../protocol/generated";
 import { asProblem } from "../../protocol/problem";
+import { workspace as shownWorkspace } from "../../state/navigation";
+import { folderName } from "../../state/workspaces";
 import { Button } from "../../ui/Button";
 import { matches } from "../../ui/keys";
 import { stored } from "../../ui/stored";
 import { fileCount } from "../diff/DiffBar";
-import { workspace as shownWorkspace } from "../frame/navigation";
 import { SuggestMessage } from "../helper/SuggestMessage";
-import { folderName } from "../workspaces/workspaces";
 
 type Props = { workspace: string; repositories: GitRepository[]; staged: number; onDone: () => Promise<unknown> };
 

@@ -6,13 +6,13 @@ import { type JSX, Show } from "solid-js";
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import type { DiffSource, FileChange } from "../../protocol/generated";
+import { setShown } from "../../state/changes";
+import { openFile } from "../../state/panes";
 import { Button } from "../../ui/Button";
 import { Loaded } from "../../ui/Loaded";
 import { Notice } from "../../ui/Notice";
 import { DiffView } from "../diff/DiffView";
-import { openFile } from "../frame/panes";
 import { createLive } from "./live";
-import { setShown } from "./open";
 import { commentingIn } from "./ReviewFoot";
 import { revert } from "./undo";
 

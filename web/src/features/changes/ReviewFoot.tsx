@@ -3,6 +3,8 @@ import Trash from "lucide-solid/icons/trash";
 import { createEffect, createSignal, For, on, Show } from "solid-js";
 import { t } from "../../i18n";
 import { explain } from "../../protocol/problem";
+import { chat } from "../../state/navigation";
+import { showChat } from "../../state/panes";
 import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
 import { isComposing, matches } from "../../ui/keys";
@@ -12,8 +14,6 @@ import { toast } from "../../ui/toast";
 import { recipient } from "../comments/comments";
 import { type Draft, lastLine, type Quote } from "../diff/file";
 import type { Commenting } from "../diff/picking";
-import { chat } from "../frame/navigation";
-import { showChat } from "../frame/panes";
 import { reviewOf } from "./review";
 import "../comments/comments.css";
 

@@ -3,13 +3,13 @@ import Undo2 from "lucide-solid/icons/undo-2";
 import { createSignal, Match, Show, Switch } from "solid-js";
 import { t } from "../../i18n";
 import type { Round } from "../../protocol/generated";
+import { setShown } from "../../state/changes";
+import { SessionLink } from "../../state/SessionLink";
 import { Button } from "../../ui/Button";
 import { formatDate } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
-import { SessionLink } from "../frame/SessionLink";
 import { Detail, Reviewable } from "./Detail";
 import type { RoundsLoad } from "./live";
-import { setShown } from "./open";
 import { RoundBadges, roundTitle, type TitleOf } from "./RoundList";
 import { undoRound } from "./undo";
 

@@ -4,13 +4,13 @@ import { createMemo, Show } from "solid-js";
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import type { DiffSource, FileChange } from "../../protocol/generated";
+import { setShown } from "../../state/changes";
 import { Button } from "../../ui/Button";
 import { Loaded } from "../../ui/Loaded";
 import { Segmented } from "../../ui/Segmented";
 import { CommitBox } from "./CommitBox";
 import { Detail, Reviewable } from "./Detail";
 import { createLive } from "./live";
-import { setShown } from "./open";
 
 const types = ["working", "unstaged", "staged"] as const;
 

@@ -1,10 +1,10 @@
 import { onCleanup } from "solid-js";
 import { call } from "../../protocol/connection";
 import type { Round, Rounds } from "../../protocol/generated";
+import { createReachable } from "../../state/hosts";
+import { revision } from "../../state/hub";
+import { watchRevision } from "../../state/watch";
 import { createLoad, type Load } from "../../ui/Loaded";
-import { watchRevision } from "../explorer/watch";
-import { revision } from "../frame/hub";
-import { createReachable } from "../hosts/hosts";
 
 const PAGE = 50;
 

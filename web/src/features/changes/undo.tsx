@@ -3,12 +3,12 @@ import { createSignal, For, onCleanup, Show } from "solid-js";
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import type { FileChange, Resolution, Undone } from "../../protocol/generated";
+import { closeOverlay, openOverlay } from "../../state/overlay";
 import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
 import { Segmented } from "../../ui/Segmented";
 import { toast, toastProblem } from "../../ui/toast";
 import { DiffView } from "../diff/DiffView";
-import { closeOverlay, openOverlay } from "../frame/overlay";
 import "./undo.css";
 
 export type Resolutions = Record<string, Resolution>;

@@ -1,11 +1,11 @@
 import { createEffect, createSignal, For, on, onCleanup, Show } from "solid-js";
 import { t } from "../../i18n";
-import { useHostCall } from "../hosts/scope";
+import { useHostCall } from "../../state/hostScope";
 import "../../i18n/later";
+import { hub } from "../../state/hub";
 import { Button } from "../../ui/Button";
 import { createLoad, Loaded } from "../../ui/Loaded";
 import { toastProblem } from "../../ui/toast";
-import { hub } from "../frame/hub";
 import { TaskView } from "../tasks/TaskView";
 import "./checks.css";
 

@@ -1,9 +1,9 @@
 import { For, Show } from "solid-js";
 import { t } from "../../i18n";
 import type { Comment } from "../../protocol/generated";
+import { openFile } from "../../state/panes";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
-import { openFile } from "../frame/panes";
 import { CommentCard, linesOf } from "./CommentCard";
 import { createComments } from "./comments";
 import { SendCollected } from "./SendCollected";

@@ -3,9 +3,9 @@ import { createStore, reconcile } from "solid-js/store";
 import { call } from "../../protocol/connection";
 import type { Comment } from "../../protocol/generated";
 import { explain } from "../../protocol/problem";
-import { watchRevision } from "../explorer/watch";
-import { revision } from "../frame/hub";
-import { chat } from "../frame/navigation";
+import { revision } from "../../state/hub";
+import { chat } from "../../state/navigation";
+import { watchRevision } from "../../state/watch";
 
 /** A workspace's comments, kept fresh. They keep their identity by id. */
 export function createComments(workspace: string) {

@@ -2,10 +2,10 @@ import File from "lucide-solid/icons/file";
 import X from "lucide-solid/icons/x";
 import { For, Show } from "solid-js";
 import { t } from "../../i18n";
+import type { Draft } from "../../state/session/draft";
 import { Button } from "../../ui/Button";
 import { formatBytes } from "../../ui/format";
-import { Chip } from "../browser/Chip";
-import type { Draft } from "./draft";
+import { Chip } from "./Chip";
 
 export function Attachments(props: { draft: Draft }) {
   const remove = (name: string, onClick: () => void) => (

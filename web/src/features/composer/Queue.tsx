@@ -7,11 +7,11 @@ import { createEffect, createSignal, For, onCleanup, onMount, Show } from "solid
 import { t } from "../../i18n";
 import { call, phase } from "../../protocol/connection";
 import type { Mode, Queued } from "../../protocol/generated";
+import { draftFor } from "../../state/session/draft";
+import type { SessionStore } from "../../state/session/store";
 import { Button } from "../../ui/Button";
 import { isComposing } from "../../ui/keys";
 import { toast, toastProblem } from "../../ui/toast";
-import type { SessionStore } from "../session/store";
-import { draftFor } from "./draft";
 import { unsentIn } from "./outbox";
 
 export const otherMode = (mode: Mode): Mode => (mode === "steer" ? "followUp" : "steer");

@@ -1,5 +1,5 @@
 import type { Command } from "../../protocol/generated";
-import { allActions } from "../frame/actions";
+import { allActions } from "../../state/actions";
 
 /** Pi's terminal commands that Piazza has no view for. They mean nothing to a model. */
 export const terminalCommands = ["share", "scoped-models", "changelog", "bug"];

@@ -1,5 +1,5 @@
+import type { Chat } from "../../state/session/chat";
 import { stored } from "../../ui/stored";
-import type { Chat } from "../session/chat";
 
 const KEPT = 50;
 const LONGEST_KEPT = 10_000;

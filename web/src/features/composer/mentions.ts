@@ -1,7 +1,7 @@
 import { createSignal } from "solid-js";
 import { call } from "../../protocol/connection";
+import type { Chat } from "../../state/session/chat";
 import type { Choice } from "../../ui/Listbox";
-import type { Chat } from "../session/chat";
 
 export type Mentions = ReturnType<typeof createMentions>;
 

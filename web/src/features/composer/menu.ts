@@ -1,8 +1,8 @@
 import { createMemo, createSignal } from "solid-js";
 import { t } from "../../i18n";
+import type { Chat } from "../../state/session/chat";
 import { stepThrough } from "../../ui/keys";
 import type { Choice } from "../../ui/Listbox";
-import type { Chat } from "../session/chat";
 import { type Suggestion, suggest } from "./commands";
 import type { Mentions } from "./mentions";
 

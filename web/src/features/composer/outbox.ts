@@ -3,9 +3,9 @@
 import { call, insist } from "../../protocol/connection";
 import type { Mode } from "../../protocol/generated";
 import { hostOf } from "../../protocol/hosts";
+import { draftFor, type Message } from "../../state/session/draft";
 import { stored } from "../../ui/stored";
 import { toastProblem } from "../../ui/toast";
-import { draftFor, type Message } from "./draft";
 import { thumbnailOf } from "./upload";
 
 type Unsent = Message & { session: string; key: string; mode: Mode };

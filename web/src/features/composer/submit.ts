@@ -2,13 +2,13 @@
 import { createSignal } from "solid-js";
 import { call } from "../../protocol/connection";
 import type { Mode } from "../../protocol/generated";
+import type { Chat } from "../../state/session/chat";
 import { toastProblem } from "../../ui/toast";
-import { spellOut } from "../browser/picked";
 import { currentModel } from "../models/choose";
-import type { Chat } from "../session/chat";
 import { actionFor, parseCommand, terminalCommands } from "./commands";
 import { remember } from "./history";
 import { sendPrompt } from "./outbox";
+import { spellOut } from "./picked";
 
 /** Why the draft is still in the box. */
 export type Objection = { type: "terminal" | "unknown"; name: string; mode: Mode };

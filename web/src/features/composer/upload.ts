@@ -1,11 +1,10 @@
 import { createSignal } from "solid-js";
+import { base64, CHUNK_BYTES } from "../../protocol/base64";
 import { onHost } from "../../protocol/connection";
 import type { Attachment } from "../../protocol/generated";
 import { post } from "../../protocol/http";
-import type { Picked } from "../browser/picked";
-import type { Draft, Uploading } from "./draft";
+import type { Draft, Picked, Uploading } from "../../state/session/draft";
 
-export const CHUNK_BYTES = 1024 * 1024;
 const THUMBNAIL_PIXELS = 112;
 
 /** By attachment id, for the attachments that come back from the hub. Those come without their host's name. */
@@ -13,15 +12,6 @@ const thumbnails = new Map<string, string>();
 const bare = (id: string) => id.replace(/@.*/, "");
 
 export const thumbnailOf = (id: string) => thumbnails.get(bare(id));
-
-export function base64(blob: Blob): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(blob);
-  });
-}
 
 /** Of its middle, unless it is to be `whole`. */
 export async function drawThumbnail(file: Blob, whole = false): Promise<string> {

@@ -6,8 +6,8 @@ import { t } from "../../i18n";
 import { Button } from "../../ui/Button";
 import type { Choice } from "../../ui/Listbox";
 import { Picker, search } from "../../ui/Picker";
+import { nameOf } from "../../ui/paths";
 import { Segmented } from "../../ui/Segmented";
-import { nameOf } from "../explorer/paths";
 import { Counts, sumLines } from "./Counts";
 import type { DiffFile } from "./file";
 

@@ -1,7 +1,7 @@
 import { createSignal, getOwner, runWithOwner } from "solid-js";
-import { createHighlight } from "../markdown/highlight";
-import type { Span } from "../markdown/highlight.worker";
-import type { Language } from "../markdown/languages";
+import { createHighlight } from "../code/highlight";
+import type { Span } from "../code/highlight.worker";
+import type { Language } from "../code/languages";
 
 /** A long file is coloured in stretches that each start afresh, so that its end does not wait for all the rest. */
 const STRETCH = 1000;

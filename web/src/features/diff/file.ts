@@ -5,7 +5,7 @@ import { call } from "../../protocol/connection";
 import type { FileChange, FileDiff, ReviewComment } from "../../protocol/generated";
 import { asProblem, explain } from "../../protocol/problem";
 import { formatBytes } from "../../ui/format";
-import { languageOfPath } from "../markdown/languages";
+import { languageOfPath } from "../code/languages";
 import { createColours } from "./colours";
 import { fetchImage, isImage } from "./images";
 import { type Gap, type Line, layOut, numberOn, onlyLineEnds, type Side } from "./lines";

@@ -1,7 +1,7 @@
+import { base64 } from "../../protocol/base64";
 import { call } from "../../protocol/connection";
 import type { FileChange, Side } from "../../protocol/generated";
-import { base64 } from "../composer/upload";
-import { readDownload } from "../explorer/transfer";
+import { readDownload } from "../../protocol/transfer";
 
 const LARGEST_BYTES = 20_000_000;
 const types = new Map([

@@ -1,5 +1,5 @@
 // Which words of a changed line are new.
-import type { Span } from "../markdown/highlight.worker";
+import type { Span } from "../code/highlight.worker";
 
 type Range = [start: number, end: number];
 export type Piece = Span & { marked: boolean };

@@ -8,7 +8,7 @@ import { t } from "../../i18n";
 import { explain } from "../../protocol/problem";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
-import { nameOf } from "../explorer/paths";
+import { nameOf } from "../../ui/paths";
 import { Counts } from "./Counts";
 import type { DiffFile } from "./file";
 import type { Gap, Side } from "./lines";

@@ -8,15 +8,15 @@ import { createEffect, createMemo, createSignal, Match, on, onCleanup, Show, Swi
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import { hostOf } from "../../protocol/hosts";
+import { actions, canPerform, perform } from "../../state/actions";
+import { paneActive, setFileCommands, setWanted, wanted } from "../../state/panes";
+import { watchPath } from "../../state/watch";
 import { Button } from "../../ui/Button";
 import { keyLabel } from "../../ui/keys";
 import { narrow, touch } from "../../ui/media";
 import { Segmented } from "../../ui/Segmented";
 import { CommentForm, type Quote, startComment } from "../comments/CommentForm";
 import { createComments } from "../comments/comments";
-import { watchPath } from "../explorer/watch";
-import { actions, perform } from "../frame/actions";
-import { paneActive, setFileCommands, setWanted, wanted } from "../frame/panes";
 import { bufferFor } from "./buffer";
 import { DiskBar } from "./DiskBar";
 import { Bytes, hasBytesPreview, Isolated, Unshown } from "./previews";
@@ -126,7 +126,7 @@ export default function FileView(props: { id: string; workspace: string }) {
             onChange={buffer.setSource}
           />
         </Show>
-        <Show when={actions.editFile.enabled()}>
+        <Show when={canPerform("editFile")}>
           <Button variant="ghost" icon={Pencil} aria-pressed={buffer.editing()} onClick={edit}>
             {t("editor.edit")}
           </Button>
@@ -145,7 +145,7 @@ export default function FileView(props: { id: string; workspace: string }) {
           <Button icon={TextSearch} label={t("action.findInFile")} onClick={find} />
         </Show>
         {/* It opens on the hub's machine, and a phone needs the room for the file's name. */}
-        <Show when={actions.external.enabled() && !(narrow() && touch())}>
+        <Show when={canPerform("external") && !(narrow() && touch())}>
           <Button icon={ExternalLink} label={t("action.external")} onClick={() => perform("external")} />
         </Show>
       </div>
@@ -183,7 +183,7 @@ export default function FileView(props: { id: string; workspace: string }) {
           >
             {t("comments.add")}
             <span aria-hidden="true">
-              <kbd>{touch() ? "" : keyLabel(actions.comment.keys)}</kbd>
+              <kbd>{touch() ? "" : keyLabel(actions.comment.keys ?? "")}</kbd>
             </span>
           </Button>
         </Show>

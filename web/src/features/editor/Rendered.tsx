@@ -1,14 +1,14 @@
 import { createMemo, For, Index, onCleanup } from "solid-js";
 import type { Comment } from "../../protocol/generated";
+import { overlay } from "../../state/overlay";
+import { workspaces } from "../../state/workspaces";
+import { isWithin, parentOf } from "../../ui/paths";
 import { CommentCard } from "../comments/CommentCard";
 import type { Quote } from "../comments/CommentForm";
-import { isWithin, parentOf } from "../explorer/paths";
-import { overlay } from "../frame/overlay";
 import { slugOf } from "../markdown/address";
 import { parseFile } from "../markdown/blocks";
 import { Surroundings } from "../markdown/fileLink";
 import { Nodes } from "../markdown/Markdown";
-import { workspaces } from "../workspaces/workspaces";
 import { InlineImage } from "./previews";
 
 const lineEnds = (text: string) => text.split("\n").length - 1;

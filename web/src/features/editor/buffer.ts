@@ -5,8 +5,8 @@ import { batch, createEffect, createMemo, createRoot, createSignal, on, onCleanu
 import { call } from "../../protocol/connection";
 import type { FileContent, Problem } from "../../protocol/generated";
 import { asProblem } from "../../protocol/problem";
+import { changeTab, findTab } from "../../state/tabs";
 import { commentField } from "../comments/inline";
-import { changeTab, findTab } from "../frame/tabs";
 import { changesBetween, merge } from "./merge";
 import { access, basics, comparison, grammar } from "./setup";
 import { type Base, keepUnsaved, readUnsaved } from "./unsaved";

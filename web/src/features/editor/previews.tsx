@@ -1,13 +1,13 @@
 import { createEffect, createSignal, Match, onCleanup, Show, Switch } from "solid-js";
 import { t } from "../../i18n";
+import { base64 } from "../../protocol/base64";
 import type { FileContent } from "../../protocol/generated";
 import { explain } from "../../protocol/problem";
+import { downloadFile, fetchFile } from "../../protocol/transfer";
+import { Blank } from "../../ui/Blank";
 import { Button } from "../../ui/Button";
 import { formatBytes } from "../../ui/format";
 import { toastProblem } from "../../ui/toast";
-import { base64 } from "../composer/upload";
-import { downloadFile, fetchFile } from "../explorer/transfer";
-import { Blank } from "../frame/ChatView";
 
 /** An SVG is not among the images: at an address of Piazza's origin, it could be opened as a page. */
 const IMAGE = /^image\/(png|jpeg|gif|webp|avif|bmp|x-icon|vnd\.microsoft\.icon)$/;

@@ -15,7 +15,7 @@ import { EditorState, type Extension, Text } from "@codemirror/state";
 import { EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { type Key, t } from "../../i18n";
-import { nameOf } from "../explorer/paths";
+import { nameOf } from "../../ui/paths";
 
 const token = (name: string) => `var(--syntax-token-${name})`;
 

@@ -7,14 +7,14 @@ import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import type { Listing, Root } from "../../protocol/generated";
 import { explain } from "../../protocol/problem";
+import { openFile } from "../../state/panes";
+import { pane } from "../../state/strip";
+import { watchPath } from "../../state/watch";
 import { Button } from "../../ui/Button";
 import { toastProblem } from "../../ui/toast";
-import { openFile } from "../frame/panes";
-import { pane } from "../frame/strip";
 import { isOpen, setOpen } from "./folders";
 import { createMarks } from "./marks";
 import { type Item, openMenu, remove, rename } from "./operations";
-import { watchPath } from "./watch";
 
 /** Rows are added so many at a time, which keeps a huge folder quick to open. */
 const PAGE = 500;

@@ -3,11 +3,11 @@ import { createEffect, createMemo, createSignal, onCleanup } from "solid-js";
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import { explain } from "../../protocol/problem";
+import { workspace } from "../../state/navigation";
+import { closing } from "../../state/overlay";
+import { openFile } from "../../state/panes";
 import type { Choice } from "../../ui/Listbox";
-import { workspace } from "../frame/navigation";
-import { closing } from "../frame/overlay";
-import { openFile } from "../frame/panes";
-import { nameOf, parentOf } from "./paths";
+import { nameOf, parentOf } from "../../ui/paths";
 
 type Found = { asked: string; choices: Choice[]; failure?: string };
 

@@ -1,9 +1,9 @@
 import { createSignal } from "solid-js";
 import { call } from "../../protocol/connection";
 import type { GitChange, GitMark } from "../../protocol/generated";
-import { revision } from "../frame/hub";
-import { parentOf } from "./paths";
-import { watchRevision } from "./watch";
+import { revision } from "../../state/hub";
+import { watchRevision } from "../../state/watch";
+import { parentOf } from "../../ui/paths";
 
 function* foldersAbove(path: string) {
   for (let folder = parentOf(path); folder !== "."; folder = parentOf(folder)) yield folder;

@@ -9,16 +9,16 @@ import { createSignal } from "solid-js";
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import type { Entry } from "../../protocol/generated";
+import { downloadFile, uploadFile } from "../../protocol/transfer";
+import { closeOverlay, closing, openOverlay } from "../../state/overlay";
+import { dropPane, openFile } from "../../state/panes";
+import { changeTab, stripOf } from "../../state/tabs";
 import { Ask } from "../../ui/Ask";
 import { copyText } from "../../ui/clipboard";
 import { Menu } from "../../ui/Menu";
+import { isWithin, joinPath, parentOf } from "../../ui/paths";
 import { toast, toastProblem } from "../../ui/toast";
-import { closeOverlay, closing, openOverlay } from "../frame/overlay";
-import { dropPane, openFile } from "../frame/panes";
-import { changeTab, stripOf } from "../frame/tabs";
 import { isOpen, setOpen } from "./folders";
-import { isWithin, joinPath, parentOf } from "./paths";
-import { downloadFile, uploadFile } from "./transfer";
 
 /** A row of the tree. */
 export type Item = Entry & { workspace: string; writable: boolean; root?: boolean };

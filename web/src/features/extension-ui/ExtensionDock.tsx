@@ -1,6 +1,6 @@
 import { lazy, Show } from "solid-js";
+import type { Chat } from "../../state/session/chat";
 import { Lazy } from "../../ui/Lazy";
-import type { Chat } from "../session/chat";
 
 const Dock = lazy(() => import("./Dock"));
 

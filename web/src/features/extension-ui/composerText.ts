@@ -1,6 +1,6 @@
 import type { ComposerText } from "../../protocol/generated";
+import { draftFor } from "../../state/session/draft";
 import { stored } from "../../ui/stored";
-import { draftFor } from "../composer/draft";
 
 /** The last text that each session has taken, so that a reload does not take it again. */
 const [taken, setTaken] = stored<Record<string, ComposerText | undefined>>("composerTexts", {});

@@ -1,6 +1,6 @@
 import { For } from "solid-js";
 import { t } from "../../i18n";
-import { useHostCall } from "../hosts/scope";
+import { useHostCall } from "../../state/hostScope";
 import "../../i18n/later";
 import type { ModelRef, WriteSettings } from "../../protocol/generated";
 import { createLoad, Loaded } from "../../ui/Loaded";

@@ -1,13 +1,13 @@
 import Sparkles from "lucide-solid/icons/sparkles";
 import { createEffect, createSignal, on, onCleanup, Show } from "solid-js";
 import { t } from "../../i18n";
-import { isUp, shownHost } from "../hosts/hosts";
-import { useHostCall } from "../hosts/scope";
+import { useHostCall } from "../../state/hostScope";
+import { isUp, shownHost } from "../../state/hosts";
 import "../../i18n/later";
+import { revision } from "../../state/hub";
 import { Button } from "../../ui/Button";
 import { createLoad } from "../../ui/Loaded";
 import { toastProblem } from "../../ui/toast";
-import { revision } from "../frame/hub";
 
 /** Has the helper model write a commit message for what is staged. Without one there is no button. */
 export function SuggestMessage(props: { workspace: string; root?: string; onMessage(text: string): void }) {

@@ -7,16 +7,16 @@ import { createEffect, createMemo, For, type JSX, on, Show } from "solid-js";
 import { locale, t } from "../../i18n";
 import type { SessionSummary, Workspace } from "../../protocol/generated";
 import { hostOf } from "../../protocol/hosts";
+import { hub, liveSession, needsUser } from "../../state/hub";
+import { newSession, workspaceId } from "../../state/navigation";
+import { openLoaded } from "../../state/overlay";
+import { StateMark } from "../../state/SessionLink";
+import { createSessionList, type SessionList } from "../../state/sessionList";
+import { homeOf, nameOf, workspaces, worktrees } from "../../state/workspaces";
 import { Button } from "../../ui/Button";
 import { stored } from "../../ui/stored";
-import { hub, liveSession, needsUser } from "../frame/hub";
-import { newSession, workspaceId } from "../frame/navigation";
-import { openOverlay } from "../frame/overlay";
-import { StateMark } from "../frame/SessionLink";
 import { HostTag } from "../hosts/HostTag";
-import { homeOf, nameOf, workspaces, worktrees } from "../workspaces/workspaces";
 import { WorktreeRows } from "../worktrees/WorktreeRows";
-import { createSessionList, type SessionList } from "./list";
 import { ListEnd, SessionRows } from "./SessionRows";
 
 const UNGROUPED = "ungrouped";
@@ -93,7 +93,7 @@ function WorkspaceGroup(props: { workspace: Workspace }) {
   }
   function openMenu({ currentTarget }: { currentTarget: Element }) {
     const { workspace } = props;
-    openOverlay((views) => <views.WorkspaceMenu workspace={workspace} anchor={currentTarget} />);
+    openLoaded(import("./menus"), (views) => <views.WorkspaceMenu workspace={workspace} anchor={currentTarget} />);
   }
   return (
     <div ref={group} class="history-group">

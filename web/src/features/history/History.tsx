@@ -3,12 +3,12 @@ import ListFilter from "lucide-solid/icons/list-filter";
 import X from "lucide-solid/icons/x";
 import { Show } from "solid-js";
 import { t } from "../../i18n";
+import { perform } from "../../state/actions";
+import { hub } from "../../state/hub";
+import { openLoaded } from "../../state/overlay";
+import { createSessionList } from "../../state/sessionList";
 import { Button } from "../../ui/Button";
-import { perform } from "../frame/actions";
-import { hub } from "../frame/hub";
-import { openOverlay } from "../frame/overlay";
 import { Groups, rowsOf } from "./Groups";
-import { createSessionList } from "./list";
 import { ListEnd, SessionRows } from "./SessionRows";
 import { setView, type View, view } from "./view";
 import "./history.css";
@@ -22,7 +22,10 @@ function Filtered(props: { filter: Exclude<View, "all"> }) {
       <SessionRows label={t(`history.view.${filter}`)} sessions={rowsOf(list)} mixed trashed={filter === "trashed"} />
       <ListEnd list={list} empty={t(`history.none.${filter}`)} />
       <Show when={filter === "trashed" && count() > 0}>
-        <Button class="history-empty" onClick={() => openOverlay((views) => <views.EmptyTrash count={count()} />)}>
+        <Button
+          class="history-empty"
+          onClick={() => openLoaded(import("./dialogs"), (views) => <views.EmptyTrash count={count()} />)}
+        >
           {t("history.empty")}
         </Button>
       </Show>
@@ -52,7 +55,9 @@ export default function History() {
           label={t("history.filter")}
           aria-haspopup="menu"
           data-active={filter() || undefined}
-          onClick={({ currentTarget }) => openOverlay((views) => <views.ViewMenu anchor={currentTarget} />)}
+          onClick={({ currentTarget }) =>
+            openLoaded(import("./menus"), (views) => <views.ViewMenu anchor={currentTarget} />)
+          }
         />
       </div>
       <div class="history-list">

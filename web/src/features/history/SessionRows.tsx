@@ -3,15 +3,15 @@ import Undo from "lucide-solid/icons/undo-2";
 import { createMemo, createSignal, For, Match, onCleanup, Show, Switch } from "solid-js";
 import { t } from "../../i18n";
 import type { SessionSummary } from "../../protocol/generated";
+import { openLoaded } from "../../state/overlay";
+import { SessionLink, StateMark } from "../../state/SessionLink";
+import type { SessionList } from "../../state/sessionList";
+import { placeOf, worktreeOf } from "../../state/workspaces";
+import { age } from "../../ui/age";
 import { Button } from "../../ui/Button";
 import { formatNumber } from "../../ui/format";
 import { toastProblem } from "../../ui/toast";
-import { openOverlay } from "../frame/overlay";
-import { SessionLink, StateMark } from "../frame/SessionLink";
-import { placeOf, worktreeOf } from "../workspaces/workspaces";
 import { Branch } from "../worktrees/WorktreeRows";
-import { age } from "./age";
-import type { SessionList } from "./list";
 import { restore } from "./manage";
 
 type Look = {
@@ -28,7 +28,7 @@ function Row(props: Look & { session: SessionSummary }) {
   function openMenu(event: Event) {
     event.preventDefault();
     const session = { ...props.session };
-    openOverlay((views) => {
+    openLoaded(import("./menus"), (views) => {
       setExpanded(true);
       onCleanup(() => setExpanded(false));
       return <views.RowMenu session={session} anchor={button} />;

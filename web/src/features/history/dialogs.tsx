@@ -1,12 +1,13 @@
 import { t } from "../../i18n";
 import { call, onHost } from "../../protocol/connection";
 import type { Workspace } from "../../protocol/generated";
+import { hub } from "../../state/hub";
+import { leaveWorkspace } from "../../state/navigation";
+import { closeOverlay } from "../../state/overlay";
+import { learnWorkspace, loadWorkspaces } from "../../state/workspaces";
 import { Ask, Confirm } from "../../ui/Ask";
-import { hub } from "../frame/hub";
-import { leaveWorkspace } from "../frame/navigation";
-import { closeOverlay } from "../frame/overlay";
-import { learnWorkspace, loadWorkspaces } from "../workspaces/workspaces";
 import type { Named } from "./manage";
+import "../../i18n/later";
 
 export function RenameSession(props: { session: Named }) {
   return (

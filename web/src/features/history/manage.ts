@@ -1,8 +1,8 @@
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
+import { drawerOpen, setDrawerOpen } from "../../state/layout";
+import { closeTab, sessionId, showSession } from "../../state/navigation";
 import { toast } from "../../ui/toast";
-import { drawerOpen, setDrawerOpen } from "../frame/layout";
-import { closeTab, sessionId, showSession } from "../frame/navigation";
 import { mark } from "./marks";
 
 export type Named = { id: string; title: string };

@@ -1,7 +1,7 @@
 import { createEffect, createMemo, on } from "solid-js";
 import { call, insist } from "../../protocol/connection";
 import type { Marks } from "../../protocol/generated";
-import { chat, sessionId } from "../frame/navigation";
+import { chat, sessionId } from "../../state/navigation";
 import { lookedAt } from "../notices/presence";
 
 /** The session that the user has marked as unread while it shows. It stays so until it is shown again. */

@@ -18,15 +18,18 @@ import { t } from "../../i18n";
 import { onHost } from "../../protocol/connection";
 import type { Marks, SessionSummary, Workspace } from "../../protocol/generated";
 import { hostOf } from "../../protocol/hosts";
+import { newSession } from "../../state/navigation";
+import { closeOverlay, closing, openOverlay } from "../../state/overlay";
+import { findWorkspace, folderName, loadWorkspaces } from "../../state/workspaces";
 import { type Entry, Menu } from "../../ui/Menu";
-import { newSession } from "../frame/navigation";
-import { closeOverlay, closing, openOverlay } from "../frame/overlay";
-import { findWorkspace, folderName, loadWorkspaces } from "../workspaces/workspaces";
+import { Import } from "../branches/Import";
 import { worktreeEntries } from "../worktrees/entries";
 import { startInWorktree } from "../worktrees/start";
+import { RemoveWorkspace, RenameSession, RenameWorkspace } from "./dialogs";
 import { archive, type Named, remove } from "./manage";
 import { mark } from "./marks";
 import { setView, type View, view } from "./view";
+import "../../i18n/later";
 
 export function manageEntries({ id, title, pinned, archived, unread }: Named & Marks, apart = false): Entry[] {
   const session = { id, title };
@@ -35,7 +38,7 @@ export function manageEntries({ id, title, pinned, archived, unread }: Named & M
       label: t("history.rename"),
       icon: Pencil,
       apart,
-      pick: () => openOverlay((views) => <views.RenameSession session={session} />),
+      pick: () => openOverlay(() => <RenameSession session={session} />),
     },
     {
       label: t(pinned ? "history.unpin" : "history.pin"),
@@ -82,18 +85,18 @@ export function WorkspaceMenu(props: { workspace: Workspace; anchor: Element }) 
     {
       label: t("action.import"),
       icon: Upload,
-      pick: () => openOverlay((views) => <views.Import workspace={workspace.id} cwd={workspace.cwd} />),
+      pick: () => openOverlay(() => <Import workspace={workspace.id} cwd={workspace.cwd} />),
     },
     {
       label: t("history.rename"),
       icon: Pencil,
       apart: true,
-      pick: () => openOverlay((views) => <views.RenameWorkspace workspace={workspace} />),
+      pick: () => openOverlay(() => <RenameWorkspace workspace={workspace} />),
     },
     {
       label: t("history.remove"),
       icon: FolderMinus,
-      pick: () => openOverlay((views) => <views.RemoveWorkspace workspace={workspace} />),
+      pick: () => openOverlay(() => <RemoveWorkspace workspace={workspace} />),
     },
   ];
   return <Menu label={workspace.name} anchor={props.anchor} entries={entries} onClose={closeOverlay} />;

@@ -1,6 +1,6 @@
 import { createSignal } from "solid-js";
 import type { Filter } from "../../protocol/generated";
-import { showSidebar } from "../frame/layout";
+import { showSidebar } from "../../state/layout";
 
 /** What the sidebar lists. */
 export type View = Exclude<Filter, "pinned"> | "all";

@@ -1,8 +1,8 @@
 import { createSignal } from "solid-js";
 import { t } from "../../i18n";
 import { onHost } from "../../protocol/connection";
-import { showWorkspace } from "../frame/navigation";
-import { closeOverlay } from "../frame/overlay";
+import { showWorkspace } from "../../state/navigation";
+import { closeOverlay } from "../../state/overlay";
 import { Field } from "./parts";
 import { repositoryName } from "./reach";
 import { SlowForm } from "./SlowForm";

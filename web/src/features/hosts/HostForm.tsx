@@ -3,10 +3,11 @@ import { createStore } from "solid-js/store";
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import type { Host, Reach } from "../../protocol/generated";
+import { perform } from "../../state/actions";
+import { findHost } from "../../state/hosts";
+import { closeOverlay } from "../../state/overlay";
 import { Segmented } from "../../ui/Segmented";
-import { closeOverlay, openOverlay } from "../frame/overlay";
 import { splitWords } from "../mcp/fields";
-import { findHost } from "./hosts";
 import { Field, NAME } from "./parts";
 import { addressOf, filled } from "./reach";
 import { SlowForm } from "./SlowForm";
@@ -101,7 +102,7 @@ export function HostForm(props: Props) {
   );
 }
 
-export const browseHost = (name: string) => openOverlay((views) => <views.FolderPicker host={name} />);
+export const browseHost = (name: string) => perform("folder", name);
 
 /** Goes on to the new host's folders. */
 export const AddHost = () => <HostForm onDone={browseHost} onClose={closeOverlay} />;

@@ -4,12 +4,12 @@ import Laptop from "lucide-solid/icons/laptop";
 import Plus from "lucide-solid/icons/plus";
 import { createSignal, Show } from "solid-js";
 import { t } from "../../i18n";
+import { perform } from "../../state/actions";
+import { findHost } from "../../state/hosts";
+import { hub } from "../../state/hub";
 import { Button } from "../../ui/Button";
 import { Menu } from "../../ui/Menu";
-import { perform } from "../frame/actions";
-import { hub } from "../frame/hub";
 import { HostIcon } from "./HostTag";
-import { findHost } from "./hosts";
 import { hostLabel } from "./parts";
 
 function Icon(props: { name: string }) {

@@ -4,7 +4,7 @@ import ServerOff from "lucide-solid/icons/server-off";
 import { Show } from "solid-js";
 import { Dynamic } from "solid-js/web";
 import type { Host } from "../../protocol/generated";
-import { findHost, stateName } from "./hosts";
+import { findHost, stateName } from "../../state/hosts";
 import "./tag.css";
 
 const ICONS = { connecting: () => <span class="spinner" />, connected: Server, down: ServerOff, asleep: Moon };

@@ -1,11 +1,11 @@
 import { createMemo, createSignal, type JSX, Show } from "solid-js";
 import { t } from "../../i18n";
+import { ChosenHost } from "../../state/hostScope";
+import { findHost, isUp, shownHost } from "../../state/hosts";
+import { hub } from "../../state/hub";
 import { Notice } from "../../ui/Notice";
 import { Select } from "../../ui/Select";
-import { hub } from "../frame/hub";
-import { findHost, isUp, shownHost } from "./hosts";
 import { ConnectButton, hostLabel, whyAway } from "./parts";
-import { ChosenHost } from "./scope";
 
 function Scoped(props: { name: string; children: JSX.Element }) {
   // Looking at a host does not wake it, and a break does not take away what is being typed.

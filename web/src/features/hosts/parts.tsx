@@ -4,8 +4,8 @@ import "../../i18n/later";
 import { call } from "../../protocol/connection";
 import type { Host } from "../../protocol/generated";
 import { explain } from "../../protocol/problem";
+import { absence, stateOf } from "../../state/hosts";
 import { Button } from "../../ui/Button";
-import { absence, stateOf } from "./hosts";
 import "./hosts.css";
 
 export const hostLabel = (name: string) => [name || t("hosts.here"), absence(name)].filter(Boolean).join(" · ");

@@ -1,10 +1,10 @@
 import { createEffect, createMemo, on } from "solid-js";
 import { hostOf } from "../../protocol/hosts";
-import { hub } from "../frame/hub";
-import { leaveWorkspace, releaseHost, workspaceId } from "../frame/navigation";
-import { dropTab, tabs } from "../frame/tabs";
-import { homeOf, loadWorkspaces } from "../workspaces/workspaces";
-import { findHost, shownHost } from "./hosts";
+import { findHost, shownHost } from "../../state/hosts";
+import { hub } from "../../state/hub";
+import { leaveWorkspace, releaseHost, workspaceId } from "../../state/navigation";
+import { dropTab, tabs } from "../../state/tabs";
+import { homeOf, loadWorkspaces } from "../../state/workspaces";
 
 async function forget(name: string) {
   releaseHost(name);

@@ -3,9 +3,9 @@ import { t } from "../../i18n";
 import { call, insist, phase } from "../../protocol/connection";
 import type { IndexStatus } from "../../protocol/generated";
 import { explain } from "../../protocol/problem";
+import { hub } from "../../state/hub";
 import { Button } from "../../ui/Button";
 import { toastProblem } from "../../ui/toast";
-import { hub } from "../frame/hub";
 import { counted } from "./count";
 import "./lookup.css";
 

@@ -2,7 +2,7 @@
 import { type Component, createContext, createEffect, createMemo, createSignal, type JSX, onCleanup } from "solid-js";
 import { call } from "../../protocol/connection";
 import type { Entry } from "../../protocol/generated";
-import { openFile } from "../frame/panes";
+import { openFile } from "../../state/panes";
 import type { Target } from "./address";
 
 /** What the paths in a text are relative to. Both folders are absolute, and `top` is where a leading "/" starts. */

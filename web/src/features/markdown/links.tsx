@@ -4,9 +4,9 @@ import { createMemo, type JSX, mergeProps, Show, useContext } from "solid-js";
 import { createStore } from "solid-js/store";
 import { Dynamic } from "solid-js/web";
 import { t } from "../../i18n";
+import { GrowingText } from "../code/GrowingText";
 import { codeTarget, decode, imageAddress, linkAddress, linkTarget, unescaped } from "./address";
 import { createFileLink, linkTo, Surroundings } from "./fileLink";
-import { GrowingText } from "./GrowingText";
 
 /** Leads to the web, a file or a heading, and is otherwise text. */
 export function Link(props: { token: Tokens.Link; children: JSX.Element }) {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { findLanguage, languageOfPath } from "../code/languages";
 import { codeTarget, linkAddress, linkTarget } from "./address";
 import { closeOpenMarks, parse, parseFile, streamParser } from "./blocks";
-import { findLanguage, languageOfPath } from "./languages";
 
 const sample = `# Title
 

@@ -3,11 +3,11 @@ import ChevronDown from "lucide-solid/icons/chevron-down";
 import { Show } from "solid-js";
 import { t } from "../../i18n";
 import type { Snapshot } from "../../protocol/generated";
+import { perform } from "../../state/actions";
+import type { Chat } from "../../state/session/chat";
 import { Button } from "../../ui/Button";
 import { formatCost, formatTokens } from "../../ui/format";
-import { perform } from "../frame/actions";
 import { PresetButton } from "../safety/PresetButton";
-import type { Chat } from "../session/chat";
 import { currentModel } from "./choose";
 import "./models.css";
 

@@ -1,14 +1,14 @@
 import { createEffect, createMemo, createSignal, Match, on, Switch, untrack } from "solid-js";
 import { t } from "../../i18n";
+import { perform } from "../../state/actions";
+import { showsFirstRun } from "../../state/firstRun";
+import { shownHost } from "../../state/hosts";
+import { hub } from "../../state/hub";
+import type { Chat } from "../../state/session/chat";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
 import { toast, toastProblem } from "../../ui/toast";
-import { perform } from "../frame/actions";
-import { hub } from "../frame/hub";
-import { shownHost } from "../hosts/hosts";
-import { showsFirstRun } from "../providers/begin";
 import { GoOnWithout } from "../resources/broken";
-import type { Chat } from "../session/chat";
 
 /** Says why there is no model to talk to. */
 export function ModelNotice(props: { chat: Chat }) {

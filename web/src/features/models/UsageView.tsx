@@ -1,11 +1,11 @@
 import { For, Show } from "solid-js";
 import { t } from "../../i18n";
+import { canPerform, perform } from "../../state/actions";
+import { closeOverlay } from "../../state/overlay";
+import type { Chat } from "../../state/session/chat";
 import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
 import { formatCost, formatNumber } from "../../ui/format";
-import { actions, perform } from "../frame/actions";
-import { closeOverlay } from "../frame/overlay";
-import type { Chat } from "../session/chat";
 import { describeContext, totalTokens } from "./ModelBar";
 
 export function UsageView(props: { chat: Chat }) {
@@ -36,7 +36,7 @@ export function UsageView(props: { chat: Chat }) {
         </For>
       </dl>
       <div class="form-row" data-end>
-        <Show when={actions.timeline.enabled()}>
+        <Show when={canPerform("timeline")}>
           <Button onClick={() => perform("timeline")}>{t("timeline.title")}</Button>
         </Show>
         <Button onClick={() => perform("limit")}>{t("action.limit")}</Button>

@@ -1,6 +1,6 @@
 import { call } from "../../protocol/connection";
 import type { Model, ModelRef } from "../../protocol/generated";
-import type { Chat } from "../session/chat";
+import type { Chat } from "../../state/session/chat";
 
 export const isModel = (model: ModelRef, other: ModelRef | null | undefined) =>
   model.id === other?.id && model.provider === other.provider;

@@ -1,13 +1,13 @@
 import { createResource, Show } from "solid-js";
 import { t } from "../../i18n";
 import type { ModelRef } from "../../protocol/generated";
+import { useHostCall } from "../../state/hostScope";
+import { workspace } from "../../state/navigation";
+import { closing } from "../../state/overlay";
+import type { Chat } from "../../state/session/chat";
+import { learnWorkspace } from "../../state/workspaces";
 import { Button } from "../../ui/Button";
 import { toast } from "../../ui/toast";
-import { workspace } from "../frame/navigation";
-import { closing } from "../frame/overlay";
-import { useHostCall } from "../hosts/scope";
-import type { Chat } from "../session/chat";
-import { learnWorkspace } from "../workspaces/workspaces";
 
 type Default = { provider?: string; model?: string; thinking?: string | null };
 

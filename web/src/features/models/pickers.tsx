@@ -3,12 +3,12 @@ import { createSignal } from "solid-js";
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import type { Model } from "../../protocol/generated";
+import { closeOverlay, closing } from "../../state/overlay";
+import type { Chat } from "../../state/session/chat";
 import { Button } from "../../ui/Button";
 import { formatTokens } from "../../ui/format";
 import type { Choice } from "../../ui/Listbox";
 import { Picker, search } from "../../ui/Picker";
-import { closeOverlay, closing } from "../frame/overlay";
-import type { Chat } from "../session/chat";
 import { currentModel, isModel, setModel } from "./choose";
 import { createMarks, SaveDefault } from "./defaults";
 

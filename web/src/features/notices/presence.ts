@@ -2,8 +2,8 @@
 import { createEffect, createMemo, createSignal, onCleanup } from "solid-js";
 import { host } from "../../host";
 import { call, phase } from "../../protocol/connection";
-import { sessionId } from "../frame/navigation";
-import { chatCovered } from "../frame/strip";
+import { sessionId } from "../../state/navigation";
+import { chatCovered } from "../../state/strip";
 import { canSpeak } from "../voice/speech";
 import { choices, shows } from "./choices";
 

@@ -1,9 +1,9 @@
 // Moves the page to the version that the hub serves. That needs no service worker, so it works on plain HTTP too.
 import { createSignal } from "solid-js";
 import { onOpen } from "../../protocol/connection";
+import { chat } from "../../state/navigation";
 import { topDialog } from "../../ui/Dialog";
 import { basePath } from "../../ui/stored";
-import { chat } from "../frame/navigation";
 
 const QUIET_MS = 2000;
 const TRIED = `piazza${basePath}movedTo`;

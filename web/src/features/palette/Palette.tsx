@@ -3,17 +3,17 @@ import MessageSquare from "lucide-solid/icons/message-square";
 import { createEffect, createMemo, createSignal } from "solid-js";
 import { t } from "../../i18n";
 import type { SessionSummary } from "../../protocol/generated";
+import { allActions } from "../../state/actions";
+import { closeOverlay, closing } from "../../state/overlay";
+import { createSessionList } from "../../state/sessionList";
+import { placeOf } from "../../state/workspaces";
+import { age } from "../../ui/age";
 import { keyLabel } from "../../ui/keys";
 import type { Choice } from "../../ui/Listbox";
 import { narrow } from "../../ui/media";
 import { Picker, search } from "../../ui/Picker";
 import { createFileChoices } from "../explorer/find";
-import { allActions } from "../frame/actions";
-import { closeOverlay, closing } from "../frame/overlay";
-import { age } from "../history/age";
-import { createSessionList } from "../history/list";
 import { openHit, snippet } from "../search/hits";
-import { placeOf } from "../workspaces/workspaces";
 
 function sessionChoice(session: SessionSummary): Choice {
   const { title, state, hit, archived } = session;

@@ -2,16 +2,16 @@ import ArrowUpRight from "lucide-solid/icons/arrow-up-right";
 import { createSignal, For, onCleanup } from "solid-js";
 import { host as editor } from "../../host";
 import { t } from "../../i18n";
+import { useHost, useHostCall } from "../../state/hostScope";
+import { closeOverlay } from "../../state/overlay";
+import { SessionLink } from "../../state/SessionLink";
+import { folderName } from "../../state/workspaces";
 import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
 import { formatDuration } from "../../ui/format";
 import { createLoad, Loaded } from "../../ui/Loaded";
 import { Rows } from "../../ui/Rows";
-import { closeOverlay } from "../frame/overlay";
-import { SessionLink } from "../frame/SessionLink";
 import { PerHost } from "../hosts/PerHost";
-import { useHost, useHostCall } from "../hosts/scope";
-import { folderName } from "../workspaces/workspaces";
 import "./processes.css";
 
 /** Of every workspace, since they share the machine's ports. */

@@ -2,9 +2,9 @@ import { createSignal, For, Show } from "solid-js";
 import { t } from "../../i18n";
 import type { Discovered, FoundModel } from "../../protocol/generated";
 import { explain } from "../../protocol/problem";
+import { useHostCall } from "../../state/hostScope";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
-import { useHostCall } from "../hosts/scope";
 import { type Draft, toConfig } from "./config";
 import { Check } from "./fields";
 

@@ -1,9 +1,15 @@
 import { createSignal, For, Match, onCleanup, Show, Switch } from "solid-js";
 import { host as editor } from "../../host";
 import { t } from "../../i18n";
-import { useHost, useHostCall } from "../hosts/scope";
+import { useHost, useHostCall } from "../../state/hostScope";
+import { openLoaded } from "../../state/overlay";
 import "../../i18n/later";
 import type { LoginMethod, Model, Provider } from "../../protocol/generated";
+import { perform } from "../../state/actions";
+import { setBegun } from "../../state/firstRun";
+import { openFolder } from "../../state/navigation";
+import { writeSettings } from "../../state/preferences";
+import type { Chat } from "../../state/session/chat";
 import { Button } from "../../ui/Button";
 import { formatTokens } from "../../ui/format";
 import { Loaded } from "../../ui/Loaded";
@@ -12,13 +18,7 @@ import { Rows } from "../../ui/Rows";
 import { Segmented } from "../../ui/Segmented";
 import { toastProblem } from "../../ui/toast";
 import { AzureFields } from "../azure/AzureFields";
-import { perform } from "../frame/actions";
-import { openFolder } from "../frame/navigation";
-import { openOverlay } from "../frame/overlay";
 import { isModel, setModel } from "../models/choose";
-import type { Chat } from "../session/chat";
-import { writeSettings } from "../settings/preferences";
-import { setBegun } from "./begin";
 import { Heading } from "./Heading";
 import { LocalServers } from "./LocalServers";
 import { Login } from "./Login";
@@ -148,7 +148,13 @@ function FolderStep(props: { chat: Chat }) {
         <Button variant="primary" onClick={() => take().catch(toastProblem)}>
           {t("first.thisFolder")}
         </Button>
-        <Button onClick={() => openOverlay((views) => <views.FolderPicker host={host} purpose={purpose} />)}>
+        <Button
+          onClick={() =>
+            openLoaded(import("../workspaces/FolderPicker"), (views) => (
+              <views.FolderPicker host={host} purpose={purpose} />
+            ))
+          }
+        >
           {t("first.otherFolder")}
         </Button>
       </div>

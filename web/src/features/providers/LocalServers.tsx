@@ -2,11 +2,11 @@ import Server from "lucide-solid/icons/server";
 import { createSignal, Show } from "solid-js";
 import { t } from "../../i18n";
 import type { LocalServer, Provider } from "../../protocol/generated";
+import { useHostCall } from "../../state/hostScope";
 import { Button } from "../../ui/Button";
 import { createLoad, Loaded } from "../../ui/Loaded";
 import { Rows } from "../../ui/Rows";
 import { toastProblem } from "../../ui/toast";
-import { useHostCall } from "../hosts/scope";
 import { NO_KEY } from "./config";
 import { countModels } from "./list";
 

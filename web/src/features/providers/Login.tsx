@@ -1,10 +1,10 @@
 import { createSignal, onCleanup, Show } from "solid-js";
 import { t } from "../../i18n";
 import type { LoginMethod, Provider, Task } from "../../protocol/generated";
+import { useHostCall } from "../../state/hostScope";
 import { Button } from "../../ui/Button";
 import { createLoad, Loaded } from "../../ui/Loaded";
 import { toast } from "../../ui/toast";
-import { useHostCall } from "../hosts/scope";
 import { TaskView } from "../tasks/TaskView";
 
 /** One attempt, which begins as it is shown. `onEnd` comes after a success or a cancel, and a failure stays to be read. */

@@ -1,11 +1,11 @@
 import { createSignal, For, Show } from "solid-js";
 import { t } from "../../i18n";
 import type { LoginMethod, Provider } from "../../protocol/generated";
+import { useHostCall } from "../../state/hostScope";
 import { Confirm } from "../../ui/Ask";
 import { Button } from "../../ui/Button";
 import { AzureFields } from "../azure/AzureFields";
 import { ProviderTest } from "../checks/ProviderTest";
-import { useHostCall } from "../hosts/scope";
 import { Heading } from "./Heading";
 import { Login } from "./Login";
 import { countModels, describeSource } from "./list";

@@ -1,11 +1,11 @@
 import Plus from "lucide-solid/icons/plus";
 import { createSignal, Match, Show, Switch } from "solid-js";
 import { t } from "../../i18n";
+import { closeOverlay } from "../../state/overlay";
 import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
 import { Loaded } from "../../ui/Loaded";
 import { Notice } from "../../ui/Notice";
-import { closeOverlay } from "../frame/overlay";
 import { PerHost } from "../hosts/PerHost";
 import { LocalServers } from "./LocalServers";
 import { createProviders, describeSource } from "./list";

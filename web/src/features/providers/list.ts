@@ -1,9 +1,9 @@
 import { createEffect, on } from "solid-js";
 import { t } from "../../i18n";
 import type { Provider } from "../../protocol/generated";
+import { useHostCall } from "../../state/hostScope";
+import { hub } from "../../state/hub";
 import { createLoad } from "../../ui/Loaded";
-import { hub } from "../frame/hub";
-import { useHostCall } from "../hosts/scope";
 
 /** Follows changes, from whichever device. */
 export function createProviders() {

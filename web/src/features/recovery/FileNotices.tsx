@@ -2,11 +2,11 @@ import X from "lucide-solid/icons/x";
 import { createSignal, Show } from "solid-js";
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
+import { perform } from "../../state/actions";
+import type { SessionStore } from "../../state/session/store";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
 import { toastProblem } from "../../ui/toast";
-import { perform } from "../frame/actions";
-import type { SessionStore } from "../session/store";
 
 const FAULTS_SHOWN = 3;
 

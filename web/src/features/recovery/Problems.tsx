@@ -3,10 +3,10 @@ import { For, Show } from "solid-js";
 import { t } from "../../i18n";
 import { onNotification } from "../../protocol/connection";
 import { explain } from "../../protocol/problem";
+import { hub } from "../../state/hub";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
 import { stored } from "../../ui/stored";
-import { hub } from "../frame/hub";
 
 /** The messages that the user has read. One that goes away and comes back is news again. */
 const [known, updateKnown] = stored<string[]>("problems", []);

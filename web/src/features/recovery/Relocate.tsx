@@ -1,8 +1,8 @@
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import { hostOf } from "../../protocol/hosts";
-import { closeOverlay } from "../frame/overlay";
-import type { SessionStore } from "../session/store";
+import { closeOverlay } from "../../state/overlay";
+import type { SessionStore } from "../../state/session/store";
 import { FolderPicker } from "../workspaces/FolderPicker";
 
 export function Relocate(props: { session: SessionStore }) {

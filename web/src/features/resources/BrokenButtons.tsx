@@ -2,10 +2,10 @@ import { Show } from "solid-js";
 import { t } from "../../i18n";
 import "../../i18n/later";
 import { call } from "../../protocol/connection";
+import { workspaceId } from "../../state/navigation";
 import { Button } from "../../ui/Button";
 import { createLoad } from "../../ui/Loaded";
 import { toast, toastProblem } from "../../ui/toast";
-import { workspaceId } from "../frame/navigation";
 import { setSwitches } from "./switches";
 
 export default function BrokenButtons(props: { onGone: () => unknown }) {

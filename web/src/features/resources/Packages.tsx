@@ -4,13 +4,13 @@ import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import type { PackageScope, PiPackage, Task } from "../../protocol/generated";
 import { explain } from "../../protocol/problem";
+import { renewOptions } from "../../state/navigation";
 import { Confirm } from "../../ui/Ask";
 import { Button } from "../../ui/Button";
 import { createLoad, Loaded } from "../../ui/Loaded";
 import { Notice } from "../../ui/Notice";
 import { Rows } from "../../ui/Rows";
 import { Segmented } from "../../ui/Segmented";
-import { renewOptions } from "../frame/navigation";
 import { TaskView } from "../tasks/TaskView";
 import { InWorkspace, Tag, Warnings } from "./parts";
 

@@ -3,13 +3,13 @@ import { t } from "../../i18n";
 import { call, onHost } from "../../protocol/connection";
 import type { PiResource, PiResourceKind } from "../../protocol/generated";
 import { hostOf } from "../../protocol/hosts";
+import { renewOptions } from "../../state/navigation";
 import { Confirm } from "../../ui/Ask";
 import { Button } from "../../ui/Button";
 import { createLoad, Loaded } from "../../ui/Loaded";
 import { Notice } from "../../ui/Notice";
 import { Rows } from "../../ui/Rows";
 import { toastProblem } from "../../ui/toast";
-import { renewOptions } from "../frame/navigation";
 import { Entry, InWorkspace, StandingTag, Tag, Toggle, Warnings } from "./parts";
 import { setSwitches } from "./switches";
 

@@ -2,10 +2,10 @@ import ChevronRight from "lucide-solid/icons/chevron-right";
 import { createSignal, For, type JSX, Show } from "solid-js";
 import { t } from "../../i18n";
 import type { Standing } from "../../protocol/generated";
+import { workspaceId } from "../../state/navigation";
+import { closeOverlay } from "../../state/overlay";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
-import { workspaceId } from "../frame/navigation";
-import { closeOverlay } from "../frame/overlay";
 import { askAgain } from "../safety/trust";
 import "./resources.css";
 

@@ -1,14 +1,15 @@
 import { createSignal, createUniqueId, For, Show } from "solid-js";
 import { t } from "../../i18n";
 import type { Rewound } from "../../protocol/generated";
+import { closeOverlay } from "../../state/overlay";
+import type { SessionStore } from "../../state/session/store";
 import { Confirm } from "../../ui/Ask";
 import { touch } from "../../ui/media";
 import { Notice } from "../../ui/Notice";
 import { Conflicts, type Resolutions, resolveAll } from "../changes/undo";
 import { DiffView } from "../diff/DiffView";
-import { closeOverlay } from "../frame/overlay";
-import type { SessionStore } from "../session/store";
 import { rewind } from "./rewind";
+import "../../i18n/later";
 import "./rewind.css";
 
 const SCOPES = ["both", "conversation", "files"] as const;

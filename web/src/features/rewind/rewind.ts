@@ -1,11 +1,11 @@
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import type { Rewind } from "../../protocol/generated";
+import { draftFor } from "../../state/session/draft";
+import type { SessionStore } from "../../state/session/store";
 import { toast } from "../../ui/toast";
-import { move, takeBack } from "../branches/branch";
 import { undoRound } from "../changes/undo";
-import { draftFor } from "../composer/draft";
-import type { SessionStore } from "../session/store";
+import { move, takeBack } from "./branch";
 import { countFiles } from "./count";
 
 /** Rewinds, and offers the redo. With conflicts in what it returns, nothing has changed. */

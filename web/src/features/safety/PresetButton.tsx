@@ -1,8 +1,8 @@
 import { Show } from "solid-js";
 import { t } from "../../i18n";
 import type { Safety } from "../../protocol/generated";
+import { perform } from "../../state/actions";
 import { Button } from "../../ui/Button";
-import { perform } from "../frame/actions";
 import { countTools, presetIcons } from "./preset";
 
 export function PresetButton(props: { safety: Safety }) {

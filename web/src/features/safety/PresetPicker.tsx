@@ -1,11 +1,11 @@
 import Wrench from "lucide-solid/icons/wrench";
 import { createSignal } from "solid-js";
 import { t } from "../../i18n";
+import { perform } from "../../state/actions";
+import { closeOverlay, closing } from "../../state/overlay";
+import type { Chat } from "../../state/session/chat";
 import type { Choice } from "../../ui/Listbox";
 import { Picker, search } from "../../ui/Picker";
-import { actions } from "../frame/actions";
-import { closeOverlay, closing } from "../frame/overlay";
-import type { Chat } from "../session/chat";
 import { countTools, presetIcons, setPreset } from "./preset";
 
 export function PresetPicker(props: { chat: Chat }) {
@@ -26,7 +26,7 @@ export function PresetPicker(props: { chat: Chat }) {
         label: t("action.tools"),
         aside: tools ? countTools(tools) : t("tools.all"),
         icon: Wrench,
-        pick: () => actions.tools.run(),
+        pick: () => perform("tools"),
       },
     ];
   }

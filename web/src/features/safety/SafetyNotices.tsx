@@ -1,10 +1,10 @@
 import X from "lucide-solid/icons/x";
 import { ErrorBoundary, lazy, Show } from "solid-js";
 import { t } from "../../i18n";
+import type { Chat } from "../../state/session/chat";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
 import { stored } from "../../ui/stored";
-import type { Chat } from "../session/chat";
 import { asking } from "./trust";
 
 const TrustCard = lazy(() => import("./TrustCard"));

@@ -3,13 +3,13 @@ import Trash from "lucide-solid/icons/trash";
 import { createSignal, Show } from "solid-js";
 import { t } from "../../i18n";
 import { explain } from "../../protocol/problem";
+import { useHostCall } from "../../state/hostScope";
 import { Button } from "../../ui/Button";
 import { isComposing } from "../../ui/keys";
 import { createLoad, Loaded } from "../../ui/Loaded";
 import { Notice } from "../../ui/Notice";
 import { Rows } from "../../ui/Rows";
 import { toast } from "../../ui/toast";
-import { useHostCall } from "../hosts/scope";
 import "./safety.css";
 
 export function Secrets() {

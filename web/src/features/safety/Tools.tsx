@@ -1,12 +1,12 @@
 import { createSignal, For } from "solid-js";
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
+import { closeOverlay } from "../../state/overlay";
+import type { Chat } from "../../state/session/chat";
 import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
 import { createLoad, Loaded } from "../../ui/Loaded";
 import { toastProblem } from "../../ui/toast";
-import { closeOverlay } from "../frame/overlay";
-import type { Chat } from "../session/chat";
 import "./safety.css";
 
 /** The session's allow-list. */

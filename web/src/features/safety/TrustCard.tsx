@@ -11,11 +11,11 @@ import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import type { Claim, Workspace } from "../../protocol/generated";
 import { asProblem } from "../../protocol/problem";
+import { renewOptions } from "../../state/navigation";
+import { learnWorkspace, readWorkspace } from "../../state/workspaces";
 import { Button } from "../../ui/Button";
 import { Card } from "../../ui/Card";
 import { toastProblem } from "../../ui/toast";
-import { renewOptions } from "../frame/navigation";
-import { learnWorkspace, readWorkspace } from "../workspaces/workspaces";
 import { askLater } from "./trust";
 import "./trust.css";
 

@@ -4,7 +4,7 @@ import ShieldOff from "lucide-solid/icons/shield-off";
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import type { Preset } from "../../protocol/generated";
-import type { Chat } from "../session/chat";
+import type { Chat } from "../../state/session/chat";
 
 export const presetIcons = { readOnly: Eye, workspaceWrite: ShieldCheck, fullAccess: ShieldOff };
 

@@ -1,6 +1,6 @@
+import { setDrawerOpen } from "../../state/layout";
+import { workspace } from "../../state/navigation";
 import { stored } from "../../ui/stored";
-import { setDrawerOpen } from "../frame/layout";
-import { workspace } from "../frame/navigation";
 
 /** By workspace, the version of the claims that the user has put off. */
 const [putOff, update] = stored<Record<string, string | undefined>>("putOff", {});

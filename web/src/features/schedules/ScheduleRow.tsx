@@ -7,12 +7,12 @@ import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import type { Schedule, ScheduledRun } from "../../protocol/generated";
 import { explain } from "../../protocol/problem";
+import { liveSession } from "../../state/hub";
+import { showSession } from "../../state/navigation";
+import { SessionLink, StateMark } from "../../state/SessionLink";
+import { placeOf } from "../../state/workspaces";
 import { Button } from "../../ui/Button";
 import { toastProblem } from "../../ui/toast";
-import { liveSession } from "../frame/hub";
-import { showSession } from "../frame/navigation";
-import { SessionLink, StateMark } from "../frame/SessionLink";
-import { placeOf } from "../workspaces/workspaces";
 import { formatRunTime } from "./NextTimes";
 import { describeTiming } from "./rhythm";
 

@@ -5,11 +5,11 @@ import { createEffect, createMemo, createSignal, on, onCleanup } from "solid-js"
 import { t } from "../../i18n";
 import { insist } from "../../protocol/connection";
 import type { Hits } from "../../protocol/generated";
+import type { SessionStore } from "../../state/session/store";
 import { Button } from "../../ui/Button";
 import { isComposing } from "../../ui/keys";
 import { touch } from "../../ui/media";
 import { toastProblem } from "../../ui/toast";
-import type { SessionStore } from "../session/store";
 import "./search.css";
 
 const TYPING_MS = 150;

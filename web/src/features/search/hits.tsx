@@ -1,9 +1,9 @@
 import type { SessionSummary } from "../../protocol/generated";
 import { asProblem } from "../../protocol/problem";
-import { chat, placeSession, showSession } from "../frame/navigation";
-import { openOverlay } from "../frame/overlay";
-import type { Goal } from "../session/reader";
-import type { SessionStore } from "../session/store";
+import { chat, placeSession, showSession } from "../../state/navigation";
+import { openLoaded } from "../../state/overlay";
+import type { Goal } from "../../state/session/reader";
+import type { SessionStore } from "../../state/session/store";
 
 export const snippet = (pieces: string[]) => pieces.map((piece, index) => (index % 2 ? <mark>{piece}</mark> : piece));
 
@@ -13,7 +13,8 @@ export async function reveal(session: SessionStore, goal: Goal) {
     await session.reader.go(goal);
   } catch (problem) {
     if (asProblem(problem).code !== "conflict") throw problem;
-    if (session === chat()?.session()) openOverlay((views) => <views.Tree session={session} around={goal.item} />);
+    if (session === chat()?.session())
+      openLoaded(import("../branches/Tree"), (views) => <views.Tree session={session} around={goal.item} />);
   }
 }
 

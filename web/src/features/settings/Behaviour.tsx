@@ -1,11 +1,11 @@
 import { For } from "solid-js";
 import { t } from "../../i18n";
 import type { Mode, Preset, Settings } from "../../protocol/generated";
+import { useHost, useHostCall } from "../../state/hostScope";
+import { writeSettings } from "../../state/preferences";
 import { createLoad, Loaded } from "../../ui/Loaded";
 import { Segmented } from "../../ui/Segmented";
 import { toastProblem } from "../../ui/toast";
-import { useHost, useHostCall } from "../hosts/scope";
-import { writeSettings } from "./preferences";
 
 /** How sessions behave. The switches are Pi's own settings, and the rest is Piazza's. */
 export function Behaviour(props: { settings: Settings; onChange: () => void }) {

@@ -1,8 +1,8 @@
 import { t } from "../../i18n";
+import { useHostCall } from "../../state/hostScope";
+import { renewOptions } from "../../state/navigation";
 import { createLoad, Loaded } from "../../ui/Loaded";
 import { toast } from "../../ui/toast";
-import { renewOptions } from "../frame/navigation";
-import { useHostCall } from "../hosts/scope";
 import { DraftForm } from "../workspaces/DraftForm";
 import { toDraft } from "../workspaces/draft";
 import { MemoryList, PathList } from "../workspaces/lists";

@@ -1,6 +1,6 @@
 import { createUniqueId, For } from "solid-js";
 import { t } from "../../i18n";
-import { appearance, family, setAppearance } from "./appearance";
+import { appearance, family, setAppearance } from "../../state/appearance";
 
 const fonts = {
   sans: { own: "Inter", common: ["system-ui", "serif", "Arial", "Georgia", "Verdana", "Noto Sans", "DejaVu Sans"] },

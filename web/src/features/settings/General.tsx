@@ -1,9 +1,9 @@
 import { For } from "solid-js";
 import { t } from "../../i18n";
 import type { WriteSettings } from "../../protocol/generated";
+import { useHostCall } from "../../state/hostScope";
 import { createLoad, Loaded } from "../../ui/Loaded";
 import { toastProblem } from "../../ui/toast";
-import { useHostCall } from "../hosts/scope";
 import { Behaviour, WhichPi } from "./Behaviour";
 import { Updates } from "./Updates";
 

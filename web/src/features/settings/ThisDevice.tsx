@@ -2,13 +2,13 @@ import { Show } from "solid-js";
 import { host } from "../../host";
 import { t } from "../../i18n";
 import { chooseLanguage, chosenLanguage, languageName, languages } from "../../i18n/language";
+import { appearance, setAppearance, sizes, themes } from "../../state/appearance";
 import { formatNumber } from "../../ui/format";
 import { keyLabel } from "../../ui/keys";
 import { Segmented } from "../../ui/Segmented";
 import { Select } from "../../ui/Select";
 import { enterSends, setEnterSends } from "../composer/enter";
 import { DeviceVoice } from "../voice/settings";
-import { appearance, setAppearance, sizes, themes } from "./appearance";
 import { FontField } from "./FontField";
 
 const enter = (sends: boolean) => (sends ? "device.enter.sends" : "device.enter.breaks");

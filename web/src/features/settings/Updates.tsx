@@ -2,10 +2,10 @@ import { createSignal, Show } from "solid-js";
 import { t } from "../../i18n";
 import type { Installation, Update } from "../../protocol/generated";
 import { explain } from "../../protocol/problem";
+import { useHostCall } from "../../state/hostScope";
 import { Button } from "../../ui/Button";
+import { CopyButton } from "../../ui/CopyButton";
 import { Notice } from "../../ui/Notice";
-import { useHostCall } from "../hosts/scope";
-import { CopyButton } from "../markdown/CopyButton";
 
 export function Updates() {
   const call = useHostCall();

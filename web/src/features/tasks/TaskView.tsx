@@ -7,11 +7,11 @@ import { call } from "../../protocol/connection";
 import type { Question, Task, TaskStep } from "../../protocol/generated";
 import { explain } from "../../protocol/problem";
 import { Button } from "../../ui/Button";
+import { CopyButton } from "../../ui/CopyButton";
 import { formatDuration } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 import { toastProblem } from "../../ui/toast";
 import { linkAddress } from "../markdown/address";
-import { CopyButton } from "../markdown/CopyButton";
 import { followTask } from "./follow";
 import "./tasks.css";
 

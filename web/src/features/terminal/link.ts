@@ -1,9 +1,9 @@
 // Joins an xterm to a shell in the hub: output one way, keys and the size the other.
 import type { Terminal } from "@xterm/xterm";
+import { decodeBase64 } from "../../protocol/base64";
 import { call, insist } from "../../protocol/connection";
 import { asProblem } from "../../protocol/problem";
 import { toastProblem } from "../../ui/toast";
-import { decodeBase64 } from "../branches/base64";
 
 /** How much output the hub keeps. */
 const KEPT_BYTES = 2 ** 20;

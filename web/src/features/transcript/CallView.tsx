@@ -1,16 +1,16 @@
 import { createEffect, createMemo, For, Index, lazy, Match, on, Show, Switch } from "solid-js";
 import { t } from "../../i18n";
 import type { Call, Item } from "../../protocol/generated";
+import { styleOutput } from "../../ui/ansi";
+import { CopyButton } from "../../ui/CopyButton";
 import { Lazy } from "../../ui/Lazy";
-import { Code, splitLines } from "../markdown/Code";
-import { CopyButton } from "../markdown/CopyButton";
-import { GrowingText } from "../markdown/GrowingText";
-import { languageOfPath } from "../markdown/languages";
+import { Code, splitLines } from "../code/Code";
+import { GrowingText } from "../code/GrowingText";
+import { languageOfPath } from "../code/languages";
 import { ReadAloud } from "../voice/buttons";
 import { createFollow } from "./follow";
 import { entries, groupMatches, splitNote } from "./output";
 import { Path } from "./paths";
-import { styleOutput } from "./terminal";
 
 const Proposal = lazy(() => import("../schedules/Proposal"));
 

@@ -5,13 +5,13 @@ import { createSignal, For, lazy, Match, Show, Suspense, Switch } from "solid-js
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import type { Dialog, Snapshot } from "../../protocol/generated";
+import { perform } from "../../state/actions";
+import { canSkip } from "../../state/session/chat";
 import { Button } from "../../ui/Button";
 import { Card } from "../../ui/Card";
 import { Lazy } from "../../ui/Lazy";
 import { toastProblem } from "../../ui/toast";
-import { perform } from "../frame/actions";
 import { GoOnWithout } from "../resources/broken";
-import { canSkip } from "../session/chat";
 import { useShared } from "./context";
 import "./cards.css";
 

@@ -3,13 +3,13 @@ import { createEffect, createMemo, createSignal, on, onCleanup, onMount, Show } 
 import { createStore, unwrap } from "solid-js/store";
 import { Virtualizer, type VirtualizerHandle } from "virtua/solid";
 import { t } from "../../i18n";
+import type { Reader } from "../../state/session/reader";
+import type { SessionStore } from "../../state/session/store";
 import { Button } from "../../ui/Button";
-import { createRounds } from "../rewind/rounds";
-import type { Reader } from "../session/reader";
-import type { SessionStore } from "../session/store";
 import { type Shared, SharedContext } from "./context";
 import { createFollow } from "./follow";
 import { RowView } from "./RowView";
+import { createRounds } from "./rounds";
 import { type Row, toRows } from "./rows";
 import { createSeek } from "./seek";
 import { Tail } from "./Tail";

@@ -2,8 +2,6 @@ import ChevronRight from "lucide-solid/icons/chevron-right";
 import { type Component, type JSX, Show } from "solid-js";
 import { Dynamic } from "solid-js/web";
 
-export const Spinner = () => <span class="spinner" />;
-
 /** One quiet line that opens. */
 export function Line(props: {
   icon: Component;

@@ -8,23 +8,24 @@ import Shrink from "lucide-solid/icons/shrink";
 import { type Component, createMemo, For, lazy, Match, Show, Suspense, Switch } from "solid-js";
 import { t } from "../../i18n";
 import type { Item } from "../../protocol/generated";
+import { CopyButton } from "../../ui/CopyButton";
 import { formatCost, formatTokens } from "../../ui/format";
 import { Lazy } from "../../ui/Lazy";
-import { MessageActions, Siblings } from "../branches/MessageActions";
-import { CopyButton } from "../markdown/CopyButton";
+import { Spinner } from "../../ui/Spinner";
 import { Surroundings } from "../markdown/fileLink";
 import { Markdown } from "../markdown/Markdown";
-import { AnswerFiles } from "../rewind/AnswerFiles";
 import { ReadAloud } from "../voice/buttons";
+import { AnswerFiles } from "./AnswerFiles";
 import { useBase, useShared } from "./context";
 import { describeRun } from "./describe";
 import { Images } from "./Images";
-import { Line, Spinner } from "./Line";
+import { Line } from "./Line";
+import { MessageActions, Siblings } from "./MessageActions";
 import { type Answer, answerText, type Row, sumAnswer } from "./rows";
 import { Changes, Duration, isOpen, ToolCall } from "./ToolCall";
 import { UserMessage } from "./UserMessage";
 
-const Artifact = lazy(() => import("../visuals/Artifact"));
+const Artifact = lazy(() => import("./Artifact"));
 
 export function RowView(props: { row: Row; found: boolean }) {
   const first = createMemo(() => props.row.items[0]);

@@ -20,19 +20,20 @@ import type { Item } from "../../protocol/generated";
 import { Button } from "../../ui/Button";
 import { formatDuration } from "../../ui/format";
 import { Lazy } from "../../ui/Lazy";
+import { Spinner } from "../../ui/Spinner";
 import { toastProblem } from "../../ui/toast";
-import { ScreenshotBar } from "../browser/ScreenshotBar";
-import { CommandCount, CommandFiles } from "../rewind/CommandFiles";
 import { CallInput, CallOutput } from "./CallView";
+import { CommandCount, CommandFiles } from "./CommandFiles";
 import { type Shared, useShared } from "./context";
 import { resultOf, subjectOf } from "./describe";
 import { Images, isMade, screenshotOf } from "./Images";
-import { Line, Spinner } from "./Line";
+import { Line } from "./Line";
 import { countChanges } from "./output";
 import { PathHead, Subject } from "./paths";
+import { ScreenshotBar } from "./ScreenshotBar";
 import "./calls.css";
 
-const Children = lazy(() => import("../extension-ui/Children"));
+const Children = lazy(() => import("./Children"));
 
 export const ICONS = {
   read: FileText,

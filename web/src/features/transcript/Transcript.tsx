@@ -2,9 +2,9 @@ import { ErrorBoundary, lazy, onCleanup, Show, Suspense } from "solid-js";
 import { host } from "../../host";
 import { t } from "../../i18n";
 import { explain } from "../../protocol/problem";
+import type { SessionStore } from "../../state/session/store";
+import { worktreeOf } from "../../state/workspaces";
 import { Button } from "../../ui/Button";
-import type { SessionStore } from "../session/store";
-import { worktreeOf } from "../workspaces/workspaces";
 import "./transcript.css";
 
 const Conversation = lazy(() => import("./Conversation"));

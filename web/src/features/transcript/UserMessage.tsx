@@ -1,8 +1,8 @@
 import { type JSX, Show } from "solid-js";
 import { t } from "../../i18n";
 import { Button } from "../../ui/Button";
+import { CopyButton } from "../../ui/CopyButton";
 import { formatDate } from "../../ui/format";
-import { CopyButton } from "../markdown/CopyButton";
 import { useShared } from "./context";
 
 const isLong = (text: string) => text.length > 1200 || text.split("\n").length > 14;

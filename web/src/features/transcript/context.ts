@@ -1,6 +1,6 @@
 import { type Accessor, createContext, useContext } from "solid-js";
 import type { Round, Snapshot } from "../../protocol/generated";
-import type { SessionStore } from "../session/store";
+import type { SessionStore } from "../../state/session/store";
 
 /** What rows share. They are unmounted when they scroll away, so they keep no state of their own. */
 export type Shared = {

@@ -1,7 +1,7 @@
 // The words for a call and for a run of calls.
 import { t } from "../../i18n";
 import type { Call, Item } from "../../protocol/generated";
-import { splitLines } from "../markdown/Code";
+import { splitLines } from "../code/Code";
 import { entries, exitCode, groupMatches, splitNote } from "./output";
 
 const GROUPS = {

@@ -1,9 +1,9 @@
 // Brings the goal of a jump into view, and marks the words that were searched for.
 import { type Accessor, createEffect, createMemo, createSignal, onCleanup } from "solid-js";
-import { findRanges } from "../search/ranges";
-import type { Goal, Reader } from "../session/reader";
-import { isPartOf } from "../session/reducer";
+import type { Goal, Reader } from "../../state/session/reader";
+import { isPartOf } from "../../state/session/reducer";
 import type { Shared } from "./context";
+import { findRanges } from "./ranges";
 import type { Row } from "./rows";
 
 /** Rows are measured, and long output is fetched, for so many frames after a jump. */

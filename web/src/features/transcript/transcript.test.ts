@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import type { Item, ItemKind } from "../../protocol/generated";
+import { styleOutput } from "../../ui/ansi";
 import { entries, exitCode, groupMatches, splitNote } from "./output";
 import { sumAnswer, toRows } from "./rows";
-import { styleOutput } from "./terminal";
 
 describe("rows", () => {
   const kinds: Record<string, ItemKind> = {

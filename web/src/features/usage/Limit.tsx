@@ -1,9 +1,9 @@
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
+import { closeOverlay } from "../../state/overlay";
+import type { Chat } from "../../state/session/chat";
 import { Ask } from "../../ui/Ask";
 import { formatCost } from "../../ui/format";
-import { closeOverlay } from "../frame/overlay";
-import type { Chat } from "../session/chat";
 
 /** `dollars` is what followed the slash command. */
 export function Limit(props: { chat: Chat; dollars: string }) {

@@ -3,13 +3,13 @@ import { createEffect, createMemo, createSignal, For, Index, on, onCleanup, Show
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import type { Run, SpanKind } from "../../protocol/generated";
+import { closeOverlay, closing } from "../../state/overlay";
+import type { SessionStore } from "../../state/session/store";
 import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
 import { formatDuration, formatTime } from "../../ui/format";
 import { createLoad, Loaded } from "../../ui/Loaded";
-import { closeOverlay, closing } from "../frame/overlay";
 import { reveal } from "../search/hits";
-import type { SessionStore } from "../session/store";
 import { covered, decodeSpeed, firstTokenMs, type Timed, untilNow } from "./spans";
 import "./timeline.css";
 

@@ -2,14 +2,14 @@ import { createEffect, createMemo, createSignal, For, on, Show } from "solid-js"
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import type { UsageRow } from "../../protocol/generated";
+import { hub } from "../../state/hub";
+import { sessionId } from "../../state/navigation";
+import { closeOverlay } from "../../state/overlay";
+import { placeOf } from "../../state/workspaces";
 import { Form } from "../../ui/Form";
 import { formatCost, formatNumber, formatTokens } from "../../ui/format";
 import { createLoad, Loaded } from "../../ui/Loaded";
 import { Segmented } from "../../ui/Segmented";
-import { hub } from "../frame/hub";
-import { sessionId } from "../frame/navigation";
-import { closeOverlay } from "../frame/overlay";
-import { placeOf } from "../workspaces/workspaces";
 import { DayChart } from "./DayChart";
 import { dayNumber, dayOf, formatDay, type Sum, sumBy, type Totals, total } from "./sums";
 import "./usage.css";

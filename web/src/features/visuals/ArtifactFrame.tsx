@@ -1,20 +1,12 @@
 import { createEffect, createSignal, onCleanup, Show } from "solid-js";
-import { host } from "../../host";
+import { type ArtifactProps, host } from "../../host";
 import { t } from "../../i18n";
 import { explain } from "../../protocol/problem";
+import { isDark } from "../../state/appearance";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
-import { isDark } from "../settings/appearance";
 import inside from "./inside.js?raw";
 import { pageOf } from "./page";
-
-export type ArtifactProps = {
-  title: string;
-  source: string;
-  height?: number;
-  onHeight?: (height: number) => void;
-  onEscape?: () => void;
-};
 
 /** Runs an artifact. public/artifact.html is what keeps it in. */
 export function ArtifactFrame(props: ArtifactProps) {

@@ -1,7 +1,7 @@
 import { createMemo, createRenderEffect, createSignal, onCleanup, Show } from "solid-js";
 import { t } from "../../i18n";
-import { Code, splitLines } from "../markdown/Code";
-import { isDark } from "../settings/appearance";
+import { isDark } from "../../state/appearance";
+import { Code, splitLines } from "../code/Code";
 import { draw, drawn, type Picture, startDrawing } from "./draw";
 import { Visual } from "./Visual";
 

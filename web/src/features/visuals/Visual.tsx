@@ -5,8 +5,8 @@ import { createSignal, type JSX, Show } from "solid-js";
 import { t } from "../../i18n";
 import "../../i18n/later";
 import { Button } from "../../ui/Button";
+import { CopyButton } from "../../ui/CopyButton";
 import { Dialog } from "../../ui/Dialog";
-import { CopyButton } from "../markdown/CopyButton";
 import "./visuals.css";
 
 type Props = {

@@ -1,8 +1,8 @@
 // Speech into a draft, by the browser's own recognition.
 import { createSignal } from "solid-js";
 import { type Key, locale, t } from "../../i18n";
+import type { Chat } from "../../state/session/chat";
 import { toast } from "../../ui/toast";
-import type { Chat } from "../session/chat";
 import { silence } from "./speech";
 import { type Recognition, Recognizer } from "./support";
 import { join, spokenTag } from "./text";

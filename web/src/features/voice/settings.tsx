@@ -1,6 +1,5 @@
 import { For, Show } from "solid-js";
 import { t } from "../../i18n";
-import type { Editing } from "../workspaces/DraftForm";
 import { agentSpeaks, setAgentSpeaks } from "./speech";
 import { voices, whyHidden } from "./support";
 
@@ -31,29 +30,6 @@ export function DeviceVoice() {
           />
         </label>
       </Show>
-    </>
-  );
-}
-
-export function WorkspaceVoice(props: Editing) {
-  return (
-    <>
-      <h3>{t("voice.title")}</h3>
-      <For each={parts}>
-        {(part) => (
-          <label class="form-row">
-            <span>
-              {t(`voice.${part}`)}
-              <small>{t(`voice.workspace.${part}`)}</small>
-            </span>
-            <input
-              type="checkbox"
-              checked={props.draft.voice[part] ?? true}
-              onChange={(event) => props.set("voice", part, event.currentTarget.checked)}
-            />
-          </label>
-        )}
-      </For>
     </>
   );
 }

@@ -1,7 +1,7 @@
 // Whether voice can be used here, and if not, why.
 import { createSignal } from "solid-js";
 import type { Key } from "../../i18n";
-import { workspace } from "../frame/navigation";
+import { workspace } from "../../state/navigation";
 
 type Wanted = { langs: string[]; processLocally: boolean };
 

@@ -4,8 +4,8 @@ import { t } from "../../i18n";
 import { explain } from "../../protocol/problem";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
+import { Unsaved } from "../../ui/Unsaved";
 import { changesOf, type Draft, nameOf } from "./draft";
-import { Unsaved } from "./Unsaved";
 import "./workspaces.css";
 
 export type Editing = { draft: Draft; set: SetStoreFunction<Draft> };

@@ -11,16 +11,17 @@ import { t } from "../../i18n";
 import { onHost } from "../../protocol/connection";
 import { hostOf } from "../../protocol/hosts";
 import { explain } from "../../protocol/problem";
+import { absence, isUp, shownHost } from "../../state/hosts";
+import { openFolder, workspaceId } from "../../state/navigation";
+import { closeOverlay } from "../../state/overlay";
+import { folderName, workspaces } from "../../state/workspaces";
 import { Ask } from "../../ui/Ask";
 import { Button } from "../../ui/Button";
 import type { Choice } from "../../ui/Listbox";
 import { Picker } from "../../ui/Picker";
-import { openFolder, workspaceId } from "../frame/navigation";
-import { closeOverlay } from "../frame/overlay";
 import { Clone } from "../hosts/Clone";
 import { HostMenu } from "../hosts/HostMenu";
-import { absence, isUp, shownHost } from "../hosts/hosts";
-import { folderName, workspaces } from "./workspaces";
+import "../../i18n/later";
 
 /** What the folder is for, if not to be opened as a workspace. */
 type Purpose = { label: string; hint: string; take: (path: string) => Promise<void> };

@@ -1,7 +1,7 @@
 import { Show } from "solid-js";
 import { t } from "../../i18n";
+import { chat } from "../../state/navigation";
 import { Select } from "../../ui/Select";
-import { chat } from "../frame/navigation";
 import type { Editing } from "./DraftForm";
 
 /** Pi's levels, for as long as the model is not known. */

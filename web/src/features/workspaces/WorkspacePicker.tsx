@@ -3,14 +3,14 @@ import FolderPlus from "lucide-solid/icons/folder-plus";
 import { createSignal } from "solid-js";
 import { t } from "../../i18n";
 import { hostOf } from "../../protocol/hosts";
+import { actions, perform } from "../../state/actions";
+import { absence } from "../../state/hosts";
+import { reopen, workspaceId } from "../../state/navigation";
+import { closeOverlay, closing } from "../../state/overlay";
+import { homeOf, loadWorkspaces, nameOf, workspaces } from "../../state/workspaces";
 import { keyLabel } from "../../ui/keys";
 import { Picker, search } from "../../ui/Picker";
 import { toastProblem } from "../../ui/toast";
-import { actions } from "../frame/actions";
-import { reopen, workspaceId } from "../frame/navigation";
-import { closeOverlay, closing } from "../frame/overlay";
-import { absence } from "../hosts/hosts";
-import { homeOf, loadWorkspaces, nameOf, workspaces } from "./workspaces";
 
 export function WorkspacePicker() {
   const [query, setQuery] = createSignal("");
@@ -26,9 +26,9 @@ export function WorkspacePicker() {
     }));
   const another = {
     label: t("action.folder"),
-    aside: keyLabel(actions.folder.keys),
+    aside: keyLabel(actions.folder.keys ?? ""),
     icon: FolderPlus,
-    pick: actions.folder.run,
+    pick: () => perform("folder"),
   };
   return (
     <Picker

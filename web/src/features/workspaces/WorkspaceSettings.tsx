@@ -3,20 +3,20 @@ import { t } from "../../i18n";
 import { call, onHost } from "../../protocol/connection";
 import type { Permission, Permissions } from "../../protocol/generated";
 import { hostOf } from "../../protocol/hosts";
+import { renewOptions } from "../../state/navigation";
+import { folderName, learnWorkspace } from "../../state/workspaces";
 import { Form } from "../../ui/Form";
 import { createLoad, Loaded } from "../../ui/Loaded";
 import { Notice } from "../../ui/Notice";
 import { Segmented } from "../../ui/Segmented";
 import { toast } from "../../ui/toast";
-import { renewOptions } from "../frame/navigation";
-import { RoundsField } from "../rewind/RoundsField";
-import { WorkspaceVoice } from "../voice/settings";
 import { SetupField } from "../worktrees/SetupField";
 import { DraftForm, type Editing } from "./DraftForm";
 import { toDraft } from "./draft";
 import { Instructions, MemoryList, PathList } from "./lists";
 import { ModelFields } from "./ModelFields";
-import { folderName, learnWorkspace } from "./workspaces";
+import { RoundsField } from "./RoundsField";
+import { VoiceFields } from "./VoiceFields";
 
 const defaults: Permissions = { files: "allow", shell: "sandbox", git: "ask", network: "ask" };
 
@@ -105,7 +105,7 @@ export function WorkspaceSettings(props: { workspace: string; onClose: () => voi
                 <ModelFields {...editing} />
                 <PermissionFields {...editing} inForce={known().about.permissions} />
                 <RoundsField {...editing} />
-                <WorkspaceVoice {...editing} />
+                <VoiceFields {...editing} />
                 <h3>{t("worktrees.title")}</h3>
                 <SetupField
                   value={editing.draft.worktreeSetup}

@@ -4,14 +4,14 @@ import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import type { FileChange, Worktree, WorktreeStatus } from "../../protocol/generated";
 import { explain } from "../../protocol/problem";
+import { hub, liveSession, needsUser } from "../../state/hub";
+import { showSession } from "../../state/navigation";
+import { StateMark } from "../../state/SessionLink";
 import { Button } from "../../ui/Button";
 import { formatCost, formatTokens } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 import { oneAtATime } from "../../ui/oneAtATime";
 import { DiffView } from "../diff/DiffView";
-import { hub, liveSession, needsUser } from "../frame/hub";
-import { showSession } from "../frame/navigation";
-import { StateMark } from "../frame/SessionLink";
 import { Markdown } from "../markdown/Markdown";
 
 /** The hub tells of no single step of a run, so a running one is asked this often. */

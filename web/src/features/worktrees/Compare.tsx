@@ -1,12 +1,12 @@
 import { createMemo, createSignal, For, Show } from "solid-js";
 import { t } from "../../i18n";
 import type { Worktree } from "../../protocol/generated";
+import { showSession } from "../../state/navigation";
+import { closeOverlay } from "../../state/overlay";
+import { createSessionList } from "../../state/sessionList";
+import { worktrees } from "../../state/workspaces";
 import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
-import { showSession } from "../frame/navigation";
-import { closeOverlay } from "../frame/overlay";
-import { createSessionList } from "../history/list";
-import { worktrees } from "../workspaces/workspaces";
 import { Column } from "./Column";
 import { Discard } from "./Discard";
 import { Merge } from "./Merge";

@@ -3,11 +3,12 @@ import { For, Show } from "solid-js";
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import type { Unsaved, Worktree } from "../../protocol/generated";
+import { tabs } from "../../state/tabs";
 import { Confirm } from "../../ui/Ask";
 import { createLoad, Loaded } from "../../ui/Loaded";
 import { toast } from "../../ui/toast";
-import { tabs } from "../frame/tabs";
 import { leaveWorktree } from "./leave";
+import "../../i18n/later";
 import "./worktrees.css";
 
 export function Names(props: { label: string; names: string[] }) {

@@ -3,9 +3,9 @@ import FolderGit from "lucide-solid/icons/folder-git-2";
 import { Show } from "solid-js";
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
+import { perform } from "../../state/actions";
 import { Button } from "../../ui/Button";
 import { createLoad } from "../../ui/Loaded";
-import { perform } from "../frame/actions";
 import "../../i18n/later";
 
 /** For an empty session in a repository. */

@@ -2,12 +2,13 @@ import { createSignal, For, Show } from "solid-js";
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import type { ModelRef } from "../../protocol/generated";
+import { closeOverlay, openOverlay } from "../../state/overlay";
+import type { Chat } from "../../state/session/chat";
+import { loadWorkspaces } from "../../state/workspaces";
 import { Confirm } from "../../ui/Ask";
 import { createLoad, Loaded } from "../../ui/Loaded";
-import { closeOverlay, openOverlay } from "../frame/overlay";
 import { isModel } from "../models/choose";
-import type { Chat } from "../session/chat";
-import { loadWorkspaces } from "../workspaces/workspaces";
+import { Compare } from "./Compare";
 import { SetupField } from "./SetupField";
 import { proposedSetup, unsentDraft } from "./start";
 
@@ -44,7 +45,7 @@ export function StartCompare(props: { workspace: string; chat: Chat }) {
     const [first] = (await call("worktree.create", { workspace, ...asked })).worktrees;
     draft?.setText("");
     await loadWorkspaces();
-    openOverlay((views) => <views.Compare group={first?.group ?? ""} />);
+    openOverlay(() => <Compare group={first?.group ?? ""} />);
     return "stay";
   }
 

@@ -6,10 +6,10 @@ import Trash from "lucide-solid/icons/trash";
 import { type Component, Show } from "solid-js";
 import { t } from "../../i18n";
 import type { Worktree } from "../../protocol/generated";
+import { canPerform, perform } from "../../state/actions";
+import { openChanges } from "../../state/changes";
 import { Button } from "../../ui/Button";
 import { narrow } from "../../ui/media";
-import { openChanges } from "../changes/open";
-import { actions, perform } from "../frame/actions";
 import "../../i18n/later";
 import "./bar.css";
 
@@ -31,7 +31,7 @@ export default function WorktreeBar(props: { worktree: Worktree }) {
       <code class="truncate" title={props.worktree.cwd}>
         {props.worktree.branch}
       </code>
-      <Show when={actions.comparison.enabled()}>
+      <Show when={canPerform("comparison")}>
         <Tool icon={Columns3} name={t("compare.open")} run={() => perform("comparison")} />
       </Show>
       <Tool icon={FileDiff} name={t("worktrees.changes")} run={showChanges} />

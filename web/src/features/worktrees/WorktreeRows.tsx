@@ -3,10 +3,10 @@ import Trash from "lucide-solid/icons/trash";
 import { For, Show } from "solid-js";
 import { t } from "../../i18n";
 import type { Worktree } from "../../protocol/generated";
+import { closeOverlay, openLoaded } from "../../state/overlay";
+import { SessionLink } from "../../state/SessionLink";
+import { folderName } from "../../state/workspaces";
 import { Button } from "../../ui/Button";
-import { closeOverlay, openOverlay } from "../frame/overlay";
-import { SessionLink } from "../frame/SessionLink";
-import { folderName } from "../workspaces/workspaces";
 import "../../i18n/later";
 
 export function Branch(props: { worktree: Worktree }) {
@@ -33,7 +33,11 @@ export function WorktreeRows(props: { worktrees: Worktree[] }) {
                 size="small"
                 icon={Trash}
                 label={t("worktrees.discardIt", { branch: worktree.branch })}
-                onClick={() => openOverlay((views) => <views.Discard worktrees={[worktree]} onClose={closeOverlay} />)}
+                onClick={() =>
+                  openLoaded(import("./Discard"), (views) => (
+                    <views.Discard worktrees={[worktree]} onClose={closeOverlay} />
+                  ))
+                }
               />
             </li>
           )}

@@ -1,9 +1,9 @@
 import type { Worktree } from "../../protocol/generated";
+import { rehome } from "../../state/navigation";
+import { dropPane } from "../../state/panes";
+import { tabs } from "../../state/tabs";
+import { loadWorkspaces } from "../../state/workspaces";
 import { keepUnsaved } from "../editor/unsaved";
-import { rehome } from "../frame/navigation";
-import { dropPane } from "../frame/panes";
-import { tabs } from "../frame/tabs";
-import { loadWorkspaces } from "../workspaces/workspaces";
 
 /** After a removal: its files and terminals are gone, and its sessions are the parent's. */
 export async function leaveWorktree({ workspace, parent }: Worktree) {

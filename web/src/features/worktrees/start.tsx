@@ -1,13 +1,13 @@
 import { createSignal } from "solid-js";
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
+import { chat, showSession } from "../../state/navigation";
+import { closeOverlay, openOverlay } from "../../state/overlay";
+import { draftFor } from "../../state/session/draft";
+import { keepTab } from "../../state/tabs";
+import { loadWorkspaces } from "../../state/workspaces";
 import { Confirm } from "../../ui/Ask";
 import { dismiss, toast } from "../../ui/toast";
-import { draftFor } from "../composer/draft";
-import { chat, showSession } from "../frame/navigation";
-import { closeOverlay, openOverlay } from "../frame/overlay";
-import { keepTab } from "../frame/tabs";
-import { loadWorkspaces } from "../workspaces/workspaces";
 import { SetupField } from "./SetupField";
 
 export const proposedSetup = async (workspace: string) =>

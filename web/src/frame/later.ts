@@ -1,0 +1,23 @@
+// The way to overlays.ts, which is downloaded after the first screen.
+import type { JSX } from "solid-js";
+import { closeTab } from "../state/navigation";
+import { openLoaded, whenLoaded } from "../state/overlay";
+import { currentTab } from "../state/strip";
+import { findTab } from "../state/tabs";
+
+const load = () => import("./overlays");
+
+type Overlays = Awaited<ReturnType<typeof load>>;
+
+export const lazily = (act: (views: Overlays) => unknown) => whenLoaded(load(), act);
+
+export const openView = (view: (views: Overlays) => JSX.Element) => openLoaded(load(), view);
+
+/** Closes a tab of any kind. A file or a terminal may ask first. */
+export function close(id = currentTab()) {
+  const tab = findTab(id ?? "");
+  return tab?.kind ? lazily((views) => views.closePane(tab)) : closeTab(id);
+}
+
+// Fetched at the first key or touch, so that what is typed right after a shortcut reaches its dialog.
+for (const type of ["keydown", "pointerdown"]) addEventListener(type, () => load().catch(() => {}), { once: true });

@@ -1,0 +1,36 @@
+// The dialogs and the rarer actions, which are no part of the first screen's download.
+import "../i18n/later";
+
+export { Export } from "../features/branches/Export";
+export { Import } from "../features/branches/Import";
+export { Tree } from "../features/branches/Tree";
+export { ElementPicker } from "../features/browser/ElementPicker";
+export { RemoveWorkspace, RenameSession, RenameWorkspace } from "../features/history/dialogs";
+export { archive, remove } from "../features/history/manage";
+export { ClusterForm } from "../features/hosts/ClusterForm";
+export { AddHost } from "../features/hosts/HostForm";
+export { ModelPicker, ThinkingPicker } from "../features/models/pickers";
+export { UsageView } from "../features/models/UsageView";
+export { Palette } from "../features/palette/Palette";
+export { Processes } from "../features/processes/Processes";
+export { ProviderDialog } from "../features/providers/Providers";
+export { Relocate } from "../features/recovery/Relocate";
+export { fork } from "../features/rewind/branch";
+export { PresetPicker } from "../features/safety/PresetPicker";
+export { Tools } from "../features/safety/Tools";
+export { Schedules } from "../features/schedules/Schedules";
+export { Settings } from "../features/settings/Settings";
+export { Limit } from "../features/usage/Limit";
+export { Timeline } from "../features/usage/Timeline";
+export { Usage } from "../features/usage/Usage";
+export { FolderPicker } from "../features/workspaces/FolderPicker";
+export { WorkspacePicker } from "../features/workspaces/WorkspacePicker";
+export { WorkspaceSettings } from "../features/workspaces/WorkspaceSettings";
+export { Compare } from "../features/worktrees/Compare";
+export { Discard } from "../features/worktrees/Discard";
+export { Merge } from "../features/worktrees/Merge";
+export { StartCompare } from "../features/worktrees/StartCompare";
+export { startInWorktree } from "../features/worktrees/start";
+export { AttachMenu } from "./AttachMenu";
+export { closePane } from "./closePane";
+export { SessionMenu } from "./SessionMenu";

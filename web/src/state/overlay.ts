@@ -1,0 +1,32 @@
+import { createSignal, type JSX } from "solid-js";
+import { t } from "../i18n";
+import { toast, toastProblem } from "../ui/toast";
+
+/** The one dialog that is open. */
+const [overlay, setOverlay] = createSignal<() => JSX.Element>();
+
+export { overlay };
+
+export function openOverlay(view: () => JSX.Element) {
+  setOverlay(() => view);
+}
+
+/** Runs something of a module that is downloaded on first use, which can fail. */
+export function whenLoaded<Module>(module: Promise<Module>, act: (module: Module) => unknown) {
+  return module.then(act, () => toast(t("frame.viewFailed"), "error"));
+}
+
+/** Opens a dialog from such a module. */
+export function openLoaded<Module>(module: Promise<Module>, view: (module: Module) => JSX.Element) {
+  void whenLoaded(module, (loaded) => openOverlay(() => view(loaded)));
+}
+
+export function closeOverlay() {
+  setOverlay();
+}
+
+/** What choosing a row does: close the dialog, act, and show a failure. */
+export const closing = (act: () => unknown) => () => {
+  closeOverlay();
+  Promise.resolve(act()).catch(toastProblem);
+};

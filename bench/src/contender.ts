@@ -5,7 +5,7 @@ import { get } from "node:http";
 import { type AddressInfo, createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Browser, BrowserContext } from "playwright-core";
-import type { Client } from "../../web/src/protocol/generated";
+import type { Client, Versions } from "../../web/src/protocol/generated";
 import type { Size } from "./history/generate";
 import type { Library } from "./history/library";
 import type { Home } from "./home";
@@ -31,10 +31,24 @@ export type Server = AsyncDisposable & {
   newSession(): Promise<Session>;
 };
 
+/** A client of Piazza's, on a WebSocket of its own. */
+export type Connection = AsyncDisposable & {
+  call: Client;
+  /** The session's `events` also emit each `snapshot` and `patch`. */
+  follow(session: string, events?: EventEmitter): Promise<Session>;
+};
+
+export type Piazza = Server & { call: Client; connect(): Promise<Connection>; installPi(): Promise<Versions> };
+
+export type BarePi = Session & {
+  /** Has it open a new session, as Piazza has its spare do. */
+  switchSession(): Promise<void>;
+};
+
 export type Contenders = {
-  piazza(): Promise<Server & { call: Client }>;
+  piazza(): Promise<Piazza>;
   peer(): Promise<Server>;
-  pi(): Promise<Session>;
+  pi(): Promise<BarePi>;
   piazzaWith(history: Size): Promise<Library>;
   peerWith(history: Size): Promise<Library>;
   /** The folder of piazza and piazza-testkit. */
@@ -67,8 +81,8 @@ function answers(url: string): Promise<boolean> {
   });
 }
 
-export const next = (events: EventEmitter, name: string) =>
-  once(events, name, { signal: AbortSignal.timeout(LIMIT_MS) }).catch((cause) => {
+export const next = (events: EventEmitter, name: string, limitMs = LIMIT_MS) =>
+  once(events, name, { signal: AbortSignal.timeout(limitMs) }).catch((cause) => {
     throw new Error(`The wait for a "${name}" event failed.`, { cause });
   });
 
@@ -86,4 +100,17 @@ export async function scriptFirstToken(home: Home) {
     await Promise.all([next(session.events, "end"), home.open(gate)]);
     return time;
   };
+}
+
+/** Resolves at the end of the run that is about to begin, and fails unless all of the answer came. */
+export async function receiveAnswer({ events }: Session, expected: string, limitMs?: number) {
+  let received = "";
+  const add = (text: string) => {
+    received += text;
+  };
+  events.on("text", add);
+  await next(events, "text", limitMs);
+  await next(events, "end", limitMs);
+  events.off("text", add);
+  if (received !== expected) throw new Error(`${received.length} of ${expected.length} characters were streamed.`);
 }

@@ -1,4 +1,4 @@
-// Measures Piazza beside the peer and bare Pi. Progress goes to standard error, and Markdown to standard output.
+// Measures Piazza beside the peer and bare Pi. A whole run with release binaries writes docs/performance.md.
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { availableParallelism, cpus, loadavg, machine, totalmem, type } from "node:os";
@@ -12,6 +12,8 @@ import { piazzaProgram } from "./history/piazza";
 import { createHome, target } from "./home";
 import { bytes } from "./measure/bytes";
 import { command } from "./measure/command";
+import { cpu } from "./measure/cpu";
+import { crowd } from "./measure/crowd";
 import { diff } from "./measure/diff";
 import { files, findRipgrep } from "./measure/files";
 import { history } from "./measure/history";
@@ -28,7 +30,8 @@ import { tui } from "./measure/tui";
 import { installPeer, nodeVersion, PEER, startPeer } from "./peer";
 import { startPi } from "./pi";
 import { startPiazza } from "./piazza";
-import { type Row, table } from "./table";
+import { requirePlaces, writeReport } from "./report";
+import { isMet, type Row, table } from "./table";
 
 const measurements = {
   start,
@@ -37,6 +40,8 @@ const measurements = {
   "new-session": newSession,
   "live-session": liveSession,
   bytes,
+  cpu,
+  crowd,
   command,
   tui,
   reducer,
@@ -53,17 +58,24 @@ function readArguments() {
   const names = Object.keys(measurements);
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { profile: { type: "string", default: "release" }, runs: { type: "string", default: "5" } },
+    options: { profile: { type: "string", default: "release" }, runs: { type: "string", default: "3" } },
   });
   const runs = Number(values.runs);
   if (!Number.isInteger(runs) || runs < 1) throw new Error(`--runs takes a whole number from 1, not "${values.runs}".`);
   const unknown = positionals.find((name) => !names.includes(name));
   if (unknown) throw new Error(`No measurement is called "${unknown}". Choose from ${names.join(", ")}.`);
-  return { runs, profile: values.profile, chosen: positionals.length > 0 ? positionals : names };
+  const isAll = positionals.length === 0;
+  return {
+    runs,
+    profile: values.profile,
+    chosen: isAll ? names : positionals,
+    writes: isAll && values.profile === "release",
+  };
 }
 
 async function main() {
-  const { runs, profile, chosen } = readArguments();
+  const { runs, profile, chosen, writes } = readArguments();
+  if (writes) requirePlaces(chosen);
   if (type() !== "Linux") throw new Error("The benchmark reads memory and CPU time from /proc, so it needs Linux.");
   const binaries = join(target, profile);
   const missing = ["piazza", "piazza-testkit"].map((name) => join(binaries, name)).find((file) => !existsSync(file));
@@ -90,6 +102,7 @@ async function main() {
   if (ripgrep) versions.push(ripgrep.split(/\s/, 2).join(" "));
 
   const rows: Row[] = [];
+  const tables: Record<string, string> = {};
   for (const [name, measure] of Object.entries(measurements).filter(([name]) => chosen.includes(name))) {
     console.error(`Measuring ${name}`);
     // New homes keep one measurement's sessions out of the next.
@@ -104,13 +117,21 @@ async function main() {
       piazzaWith: (size) => createLibrary(binaries, size, (home) => piazzaProgram(binaries, home)),
       peerWith: (size) => createLibrary(binaries, size, (home) => peerProgram(node, home)),
     };
-    rows.push(...(await measure(contenders, runs)));
+    const own = await measure(contenders, runs);
+    rows.push(...own);
+    tables[name] = table(own);
+    console.log(`${tables[name]}\n`);
   }
 
   const hardware = `${cpus()[0]?.model}, ${availableParallelism()} cores, ${Math.round(totalmem() / 2 ** 30)} GiB`;
-  console.log(`${table(rows)}\n`);
-  console.log(`Hardware: ${hardware}, Linux ${machine()}; load average ${load} at the start. Runs: ${runs}.`);
-  console.log(`Software: ${versions.join("; ")}.`);
+  const results = rows.map(isMet).filter((result) => result !== undefined);
+  const summary = [
+    `- Hardware: ${hardware}, Linux ${machine()}; load average ${load} at the start.`,
+    `- Software: ${versions.join("; ")}.`,
+    `- Runs: ${runs}. Targets met: ${results.filter(Boolean).length} of ${results.length}.`,
+  ].join("\n");
+  console.log(summary);
+  if (writes) writeReport({ ...tables, summary });
 }
 
 // Leaving through `exit` ends the processes that are still running.

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { next, type Session } from "./contender";
+import { type BarePi, next } from "./contender";
 import { type Home, repository } from "./home";
 import { launch } from "./process";
 
@@ -23,7 +23,7 @@ export function piCommand(home: Home): [bun: string, cli: string] {
   return [join(modules, "@oven", bun, "bin/bun"), cli];
 }
 
-export async function startPi(home: Home): Promise<Session> {
+export async function startPi(home: Home): Promise<BarePi> {
   const [bun, cli] = piCommand(home);
   const child = launch(bun, [cli, "--mode", "rpc"], { cwd: home.project, env: home.env });
 
@@ -33,6 +33,7 @@ export async function startPi(home: Home): Promise<Session> {
     events.emit("data", Buffer.byteLength(line));
     if (textOf(event)) events.emit("text", textOf(event));
     if (event.type === "agent_settled") events.emit("end");
+    if (event.type === "response") events.emit("response");
   });
   const send = async (command: object) => child.stdin.write(`${JSON.stringify(command)}\n`);
   await send({ type: "get_state" });
@@ -41,6 +42,9 @@ export async function startPi(home: Home): Promise<Session> {
     home,
     events,
     prompt: (message) => send({ type: "prompt", message }),
+    async switchSession() {
+      await Promise.all([next(events, "response"), send({ type: "new_session" })]);
+    },
     [Symbol.asyncDispose]: child[Symbol.asyncDispose],
   };
 }

@@ -3,15 +3,14 @@ import { EventEmitter } from "node:events";
 import { join } from "node:path";
 import type { Browser } from "playwright-core";
 import WebSocket from "ws";
-import type { Client, Notification, Patch, Problem, SignedIn, Versions } from "../../web/src/protocol/generated";
-import { next, type Server, type Session, serve } from "./contender";
+import type { Client, Notification, Patch, Problem, SignedIn } from "../../web/src/protocol/generated";
+import { type Connection, next, type Piazza, type Session, serve } from "./contender";
 import { type Home, post } from "./home";
 import { launch } from "./process";
 
 export const password = "benchmark";
 
 type Response = { id: number; result?: unknown; error?: { data: Problem } };
-type Piazza = Server & { call: Client; installPi(): Promise<Versions> };
 
 export function servePiazza(binaries: string, home: Home) {
   const env = { ...home.env, PIAZZA_PASSWORD: password };
@@ -25,9 +24,7 @@ export function signedInProfile(browser: Browser, origin: string, token: string)
   return browser.newContext({ storageState: { cookies: [], origins: [{ origin, localStorage }] } });
 }
 
-export async function startPiazza(binaries: string, home: Home): Promise<Piazza> {
-  const { child, origin, startMs } = await servePiazza(binaries, home);
-  const token = await signIn(origin);
+async function connect(origin: string, token: string, home: Home): Promise<Connection> {
   const socket = new WebSocket(`${origin}/api/ws`, ["piazza", `token.${token}`]);
   await next(socket, "open");
 
@@ -38,6 +35,7 @@ export async function startPiazza(binaries: string, home: Home): Promise<Piazza>
     for (const events of sessions.values()) events.emit("data", data.length);
     if ("id" in message) replies.emit(`reply ${message.id}`, message);
     else if (message.method === "session.patch") sessions.get(message.params.session)?.emit("patch", message.params);
+    else if (message.method === "session.snapshot") sessions.get(message.params.id)?.emit("snapshot", message.params);
   });
 
   let calls = 0;
@@ -49,11 +47,8 @@ export async function startPiazza(binaries: string, home: Home): Promise<Piazza>
     return result;
   };
   await call("hub.subscribe", {});
-  const workspace = (await call("workspace.open", { path: home.project })).id;
 
-  async function newSession(): Promise<Session> {
-    const session = (await call("session.create", { workspace })).id;
-    const events = new EventEmitter();
+  async function follow(session: string, events = new EventEmitter()): Promise<Session> {
     sessions.set(session, events);
     events.on("patch", (patch: Patch) => {
       if (patch.op === "append") events.emit("text", patch.text);
@@ -74,21 +69,31 @@ export async function startPiazza(binaries: string, home: Home): Promise<Piazza>
     };
   }
 
+  return { call, follow, [Symbol.asyncDispose]: async () => socket.terminate() };
+}
+
+export async function startPiazza(binaries: string, home: Home): Promise<Piazza> {
+  const { child, origin, startMs } = await servePiazza(binaries, home);
+  const token = await signIn(origin);
+  const connection = await connect(origin, token, home);
+  const { call, follow } = connection;
+  const workspace = (await call("workspace.open", { path: home.project })).id;
   return {
     home,
     pid: child.pid,
     startMs,
     chat: `${origin}/?workspace=${workspace}`,
     newProfile: (browser) => signedInProfile(browser, origin, token),
-    newSession,
+    newSession: async () => follow((await call("session.create", { workspace })).id),
     call,
+    connect: () => connect(origin, token, home),
     async installPi() {
       // Over HTTP, because a first install can outlast the limit of a call on the socket.
       await post(`${origin}/api/runtime.install`, {}, { Authorization: `Bearer ${token}` });
       return call("hub.version", {});
     },
     async [Symbol.asyncDispose]() {
-      socket.terminate();
+      await connection[Symbol.asyncDispose]();
       await child[Symbol.asyncDispose]();
     },
   };

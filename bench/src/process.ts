@@ -75,12 +75,34 @@ function descendants(root: number): { pid: number; ticks: number }[] {
 
 export const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 
+/** A process and its descendants. */
+export const tree = (root: number) => [root, ...descendants(root).map(({ pid }) => pid)];
+
+const megabytes = (pid: number, file: string, field: string) =>
+  (Number(read(pid, file).match(new RegExp(`^${field}:\\s+(\\d+)`, "m"))?.[1] ?? 0) * 1024) / 1e6;
+
 /** The proportional set size in MB of a process and of each of its descendants. */
-export function memoryOfTree(root: number): { command: string; megabytes: number }[] {
-  return [root, ...descendants(root).map(({ pid }) => pid)].map((pid) => ({
-    command: read(pid, "comm").trim(),
-    megabytes: (Number(read(pid, "smaps_rollup").match(/^Pss:\s+(\d+)/m)?.[1] ?? 0) * 1024) / 1e6,
-  }));
+export const memoryOfTree = (root: number) =>
+  tree(root).map((pid) => ({ megabytes: megabytes(pid, "smaps_rollup", "Pss") }));
+
+/** The largest resident set size in MB that a process has had. */
+export const peakMemory = (pid: number) => megabytes(pid, "status", "VmHWM");
+
+/** The CPU time in ms that each of some processes takes while `work` goes on. */
+export async function cpuDuring(pids: number[], work: () => Promise<unknown>): Promise<number[]> {
+  // Only a thread's time is given finely, and it goes with the thread. So it is read again and again.
+  const look = (pid: number, times = new Map<string, number>()) => {
+    for (const thread of readdirSync(`/proc/${pid}/task`)) {
+      const nanoseconds = Number.parseInt(read(pid, `task/${thread}/schedstat`), 10);
+      if (nanoseconds) times.set(thread, nanoseconds / 1e6);
+    }
+    return times;
+  };
+  const all = pids.map((pid) => ({ pid, times: look(pid) }));
+  const totals = () => all.map(({ pid, times }) => sum([...look(pid, times).values()]));
+  const [before, timer] = [totals(), setInterval(totals, 1000)];
+  await work().finally(() => clearInterval(timer));
+  return totals().map((total, index) => total - (before[index] ?? 0));
 }
 
 /** Waits until all that the benchmark has started is idle, so that no try pays for the one before. */

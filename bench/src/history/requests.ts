@@ -54,10 +54,17 @@ async function timed<Answer>(ask: () => Promise<Answer>): Promise<[ms: number, a
   return [performance.now() - began, answer];
 }
 
-export async function list(reader: Reader, size: Size) {
-  const [ms, listing] = await timed(reader.list);
-  if (!hasFirstPage(size)(listing)) throw new Error(`The list begins with ${listing.ids.slice(0, PAGE)}.`);
-  return ms;
+export async function lists(reader: Reader, size: Size, count: number) {
+  // Once, since its garbage grows with the history, and would be collected during the next try.
+  const isFirstPage = hasFirstPage(size);
+  await quiet();
+  const times = [];
+  while (times.length < count) {
+    const [ms, listing] = await timed(reader.list);
+    if (!isFirstPage(listing)) throw new Error(`The list begins with ${listing.ids.slice(0, PAGE)}.`);
+    times.push(ms);
+  }
+  return times;
 }
 
 export async function newestPage(reader: Reader) {

@@ -1,4 +1,4 @@
-import { next, type Server } from "../contender";
+import { receiveAnswer, type Server } from "../contender";
 import { type Measurement, sample } from "../sample";
 
 /** 1,000 characters. */
@@ -11,16 +11,10 @@ async function kilobytesFor(server: Server, passages: number): Promise<number> {
   await server.home.script([{ steps: [{ text: answer }], ...PACE }]);
   await using session = await server.newSession();
   let bytes = 0;
-  let received = "";
   session.events.on("data", (size: number) => {
     bytes += size;
   });
-  session.events.on("text", (text: string) => {
-    received += text;
-  });
-  const ended = next(session.events, "text").then(() => next(session.events, "end"));
-  await Promise.all([ended, session.prompt("Say a lot.")]);
-  if (received !== answer) throw new Error(`${received.length} of ${answer.length} characters were streamed.`);
+  await Promise.all([receiveAnswer(session, answer), session.prompt("Say a lot.")]);
   return bytes / 1000;
 }
 

@@ -3,7 +3,7 @@ import { memoryOfTree, quiet, sum } from "../process";
 import { type Measurement, sample } from "../sample";
 
 /** Garbage collectors give back what a start took only after some seconds without work. */
-const IDLE_MS = 20_000;
+export const IDLE_MS = 20_000;
 
 // No other Pi runs meanwhile, because PSS divides a shared page among the processes that map it.
 export const memory: Measurement = async ({ piazza, peer }, runs) => {

@@ -1,6 +1,6 @@
 import type { Size } from "../history/generate";
 import type { Library } from "../history/library";
-import { list, newestPage, startAndList } from "../history/requests";
+import { lists, newestPage, startAndList } from "../history/requests";
 import { type Measurement, median, sample } from "../sample";
 import type { Row } from "../table";
 
@@ -17,9 +17,8 @@ async function visit(library: Library) {
 
   await using reader = await startAndList(library);
   const read = await newestPage(reader);
-  const lists = [];
-  while (lists.length < LISTS_A_RUN) lists.push(await list(reader, library.size));
-  return { restart: reader.firstPage, list: median(lists), read, indexed: first.indexed };
+  const list = median(await lists(reader, library.size, LISTS_A_RUN));
+  return { restart: reader.firstPage, list, read, indexed: first.indexed };
 }
 
 export const scaling: Measurement = async (contenders, runs) => {

@@ -1,24 +1,36 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { scriptFirstToken } from "../contender";
+import { type Session, scriptFirstToken } from "../contender";
+import type { Home } from "../home";
 import { quiet } from "../process";
 import { type Measurement, sample } from "../sample";
 
+const NEW_TRIES_A_RUN = 3;
 /** A few milliseconds show only over many tries. */
 const LIVE_TRIES_A_RUN = 20;
 /** Lets the run before finish writing its files. */
 const LIVE_PAUSE_MS = 50;
 
+async function firstToken(home: Home, begin: () => Promise<Session>) {
+  const ask = await scriptFirstToken(home);
+  await quiet();
+  const began = performance.now();
+  await using session = await begin();
+  return { ms: (await ask(session)) - began };
+}
+
 export const newSession: Measurement = async (contenders, runs) => {
   await using piazza = await contenders.piazza();
   await using peer = await contenders.peer();
-  const medians = await sample(runs, { piazza, peer }, async (server) => {
-    const ask = await scriptFirstToken(server.home);
-    await quiet();
-    const began = performance.now();
-    await using session = await server.newSession();
-    return { ms: (await ask(session)) - began };
-  });
-  return [{ name: "Send to first token, new session", unit: "ms", ...medians("ms"), target: { peerOver: 3 } }];
+  const subjects = {
+    piazza: () => firstToken(piazza.home, piazza.newSession),
+    peer: () => firstToken(peer.home, peer.newSession),
+    async pi() {
+      const pi = await contenders.pi();
+      return firstToken(pi.home, () => pi.switchSession().then(() => pi));
+    },
+  };
+  const ms = (await sample(runs * NEW_TRIES_A_RUN, subjects, (measure) => measure()))("ms");
+  return [{ name: "Send to first token, new session", unit: "ms", ...ms, target: { peerOver: 3 } }];
 };
 
 export const liveSession: Measurement = async (contenders, runs) => {

@@ -3,64 +3,43 @@
 //! Invariants: one hub has a data folder at a time; what it has acknowledged is stored; clients hold no truth.
 //! It knows no HTTP.
 
-mod access;
+mod agent;
 mod attachments;
-mod browser;
 mod checkup;
-mod comments;
-mod conceal;
 mod connection;
-mod diffs;
 mod downloads;
-mod element_source;
 mod errand;
 mod export;
-mod files;
-mod git;
-mod helper;
 mod hosts;
+mod housekeeping;
 mod http;
 mod index;
-mod keychain;
-mod mask;
-mod mcp;
 mod methods;
 mod notices;
-mod packages;
-mod passkeys;
-mod pool;
-mod project;
-mod resources;
 mod rounds;
-mod rules;
-mod sandbox;
+mod safety;
 mod schedules;
-mod services;
 mod session;
 mod sessions;
 mod settings;
-mod setup;
 mod store;
-mod terminals;
-mod trust;
 mod updates;
 mod workspaces;
-mod worktrees;
 
-pub use access::{Access, Credential, TRY_EVERY, Visitor};
 pub use connection::{Caller, Subscription};
+pub use safety::access::{Access, Credential, TRY_EVERY, Visitor};
 pub use session::Frame;
 
-use access::Doorkeeper;
+use agent::pool::Pool;
 use attachments::Attachments;
 use downloads::Downloads;
 use index::Index;
-use keychain::Keychain;
 use parking_lot::Mutex;
 use piazza_exec::{Owner, platform};
 use piazza_pi::{Folders, Launch, Source};
 use piazza_protocol::{Context, Environment, ErrorCode, HubStatus, Listen, Result};
-use pool::Pool;
+use safety::access::Doorkeeper;
+use safety::keychain::Keychain;
 use sessions::Sessions;
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -105,17 +84,17 @@ pub struct Hub {
     sandbox: OnceLock<Result<bool, String>>,
     attachments: Attachments,
     downloads: Downloads,
-    finder: files::Finder,
-    terminals: terminals::Terminals,
-    last_good: project::LastGood,
+    finder: workspaces::files::Finder,
+    terminals: workspaces::terminals::Terminals,
+    last_good: workspaces::project::LastGood,
     ledgers: rounds::Ledgers,
-    profiles: browser::Profiles,
+    profiles: workspaces::browser::Profiles,
     audience: notices::Audience,
     hosts: hosts::Hosts,
     /// Held while a schedule is started or changed.
     scheduling: tokio::sync::Mutex<()>,
     pool: Pool,
-    services: services::Services,
+    services: agent::services::Services,
     sessions: Sessions,
     owner: Owner,
     status: watch::Sender<HubStatus>,

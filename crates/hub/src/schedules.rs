@@ -10,6 +10,8 @@ use jiff::tz::TimeZone;
 use jiff::{Timestamp, civil};
 use piazza_protocol::*;
 use std::sync::Arc;
+use std::time::Duration;
+use tokio::time::{sleep, timeout};
 
 const MAX_SCHEDULES: usize = 200;
 const KEPT_RUNS: usize = 20;
@@ -94,7 +96,7 @@ impl Hub {
                 .hint("Remove one."));
         }
         if plan.worktree == Some(true) {
-            crate::git::repository_of(&cwd)?;
+            crate::workspaces::git::repository_of(&cwd)?;
         }
         plan.prompt = self.masks().text(&plan.prompt);
         plan.timing.time_zone = plan.timing.time_zone.or_else(|| TimeZone::system().iana_name().map(String::from));
@@ -117,13 +119,19 @@ impl Hub {
     }
 
     pub(crate) async fn keep_schedules(self: Arc<Self>) {
+        let mut changes = self.status.subscribe();
         while !self.closing.is_cancelled() {
             let due = self.store.query::<(i64,)>("SELECT id FROM schedules WHERE next <= ?", [now() as i64]);
             for (id,) in due.unwrap_or_default() {
                 // What has failed is in its row.
                 drop(self.run_schedule(&id.to_string(), true).await);
             }
-            tokio::time::sleep(std::time::Duration::from_secs(1)).await;
+            sleep(Duration::from_secs(1)).await;
+            let next = self.store.query::<(i64,)>("SELECT next FROM schedules WHERE next NOT NULL ORDER BY 1", []);
+            // A timer stands still while the machine sleeps, so the clock is read each minute.
+            let left = |(next,): &(i64,)| Duration::from_millis((*next as u64).saturating_sub(now()).min(60_000));
+            let left = next.map_or(Duration::ZERO, |all| all.first().map_or(Duration::MAX, left));
+            drop(timeout(left, changes.changed()).await);
         }
     }
 

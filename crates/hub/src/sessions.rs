@@ -1,4 +1,4 @@
-//! The sessions of a hub: finding and opening them, and letting go of idle ones.
+//! The sessions of a hub: finding, opening and importing them.
 
 use crate::Hub;
 use crate::index::twin_id;
@@ -13,9 +13,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::task::block_in_place;
-use tokio::time::{sleep, timeout};
+use tokio::time::timeout;
 
-const BACKUP_EVERY: Duration = Duration::from_secs(60);
 /// How long a session that nobody looks at stays in memory.
 const UNWATCHED: Duration = Duration::from_secs(60);
 
@@ -45,6 +44,11 @@ impl Sessions {
 
     pub fn any_busy(&self) -> bool {
         self.all().iter().any(|handle| handle.read(|session| session.is_busy()))
+    }
+
+    /// Drops those that nobody needs. None of them can be opened again before `forgotten` has had its id.
+    pub fn forget_unwatched(&self, forgotten: impl Fn(String)) {
+        self.open.lock().extract_if(|_, handle| handle.is_forgotten(UNWATCHED)).for_each(|(id, _)| forgotten(id));
     }
 
     /// Lets each session take in the end of its Pi.
@@ -96,6 +100,8 @@ impl Hub {
             // Of two that were opened at once, only the one that is kept ever acts.
             let handle = self.sessions.open.lock().entry(id.into()).or_insert(loaded).clone();
             handle.update(|_| ());
+            // Wakes the housekeeping, which follows what others write.
+            self.status.send_modify(|_| ());
             Ok(handle)
         })
     }
@@ -179,54 +185,5 @@ impl Hub {
             self.store.execute("DELETE FROM sessions WHERE id = ?", [id])?;
         }
         Ok(())
-    }
-
-    /// Takes up the work that the last hub left, and from then on does what is due each second.
-    pub(crate) async fn keep_house(self: Arc<Self>) {
-        // No session was open yet, so none has anything to write again.
-        self.store.was_replaced();
-        let unfinished = "SELECT id FROM sessions WHERE problem != 'null' UNION SELECT session FROM queue";
-        for (id,) in self.store.query::<(String,)>(unfinished, []).unwrap_or_default() {
-            if let Err(error) = self.session(&id) {
-                tracing::warn!("Could not take up the session {id}: {error}");
-            }
-        }
-        // A timer must not be made once the runtime has shut down, which it may have while this task blocked.
-        while !self.closing.is_cancelled() {
-            sleep(Duration::from_secs(1)).await;
-            block_in_place(|| {
-                self.sessions.catch_up();
-                if self.store.was_replaced() {
-                    self.sessions.all().iter().for_each(|handle| handle.update(|session| session.save_again()));
-                }
-                self.store.back_up(BACKUP_EVERY);
-            });
-            self.downloads.expire();
-            self.finder.expire();
-            self.services.expire();
-            self.evict();
-            let mut open = self.sessions.open.lock();
-            for (id, _) in open.extract_if(|_, handle| handle.is_forgotten(UNWATCHED)) {
-                self.status.send_if_modified(|status| {
-                    status.sessions.retain(|session| session.id != id);
-                    false
-                });
-            }
-        }
-    }
-
-    fn evict(&self) {
-        let idle_pi = |handle: Handle| Some((handle.read(|session| session.pi_idle_since())?, handle));
-        let mut idle: Vec<_> = self.sessions.all().into_iter().filter_map(idle_pi).collect();
-        if idle.is_empty() {
-            return;
-        }
-        let settings = self.settings().unwrap_or_default();
-        idle.sort_by_key(|(since, _)| Reverse(*since));
-        for (rank, (since, handle)) in idle.into_iter().enumerate() {
-            if rank >= settings.max_idle as usize || since.elapsed().as_secs_f64() > settings.idle_minutes * 60.0 {
-                handle.update(|session| (session.pi_idle_since() == Some(since)).then(|| session.let_pi_go()));
-            }
-        }
     }
 }

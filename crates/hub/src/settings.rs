@@ -1,6 +1,7 @@
 //! `settings.json` in the data folder. It is read whenever it is needed, so edits by hand apply at once.
 
-use crate::{Hub, conceal};
+use crate::Hub;
+use crate::safety::conceal;
 use piazza_protocol::{Context, Error, ErrorCode, Result, Settings, WriteSettings};
 use piazza_workspace::jsonc;
 use serde_json::{Map, Value, json};

@@ -1,7 +1,7 @@
 use super::{at_length, done};
 use crate::Caller;
-use crate::diffs::{repositories, review_message};
 use crate::rounds::{Coverage, Terms};
+use crate::workspaces::diffs::{repositories, review_message};
 use piazza_protocol::*;
 use piazza_workspace::git::Between;
 use tokio::task::block_in_place;

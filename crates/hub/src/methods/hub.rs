@@ -1,5 +1,6 @@
 use super::done;
-use crate::{Access, Caller, conceal, workspaces};
+use crate::safety::conceal;
+use crate::{Access, Caller, workspaces};
 use piazza_protocol::*;
 use std::sync::Arc;
 use std::time::Duration;

@@ -1,6 +1,7 @@
 use super::{at_length, done};
+use crate::agent::setup;
 use crate::session::{Handle, Unattended};
-use crate::{Caller, Subscription, index, one_line, setup};
+use crate::{Caller, Subscription, index, one_line};
 use piazza_pi::{Anchor, Point};
 use piazza_protocol::*;
 use std::path::Path;

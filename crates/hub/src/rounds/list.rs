@@ -1,7 +1,7 @@
 //! Reading rounds. A round that has changed several homes is one commit in each, and is put together here.
 
 use super::{Coverage, Track};
-use crate::diffs::{self, MAX_FILES, Origin};
+use crate::workspaces::diffs::{self, MAX_FILES, Origin};
 use piazza_protocol::{Diff, ErrorCode, FileChange, ListRounds, Result, Round, RoundKind, Rounds};
 use piazza_workspace::Roots;
 use piazza_workspace::git::Delta;

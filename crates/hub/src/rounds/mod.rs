@@ -6,7 +6,7 @@ mod undo;
 pub use list::describe;
 pub use undo::Terms;
 
-use crate::project::Project;
+use crate::workspaces::project::Project;
 use crate::{Hub, private_folder};
 use parking_lot::Mutex;
 use piazza_pi::real_path;

@@ -2,7 +2,7 @@
 
 use super::Session;
 use super::record::or_warn;
-use crate::project::Project;
+use crate::workspaces::project::Project;
 use crate::{now, random_id, schedules, workspaces};
 use piazza_pi::{Folders, Gate, Surroundings, real_path};
 use piazza_policy::{Effect, Places, Policy, Verdict, World, propose, runs_programs};

@@ -3,7 +3,7 @@
 use super::Session;
 use super::browsing::Hosts;
 use super::gate::Judged;
-use crate::mask::Masks;
+use crate::safety::mask::Masks;
 use crate::{now, workspaces};
 use piazza_exec::platform::{identity, open_without_links};
 use piazza_exec::{Label, Output};

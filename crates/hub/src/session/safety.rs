@@ -2,7 +2,7 @@
 
 use super::Session;
 use super::record::Limits;
-use crate::project::Project;
+use crate::workspaces::project::Project;
 use piazza_exec::platform::open_without_links;
 use piazza_pi::{Briefing, Folders, Tool};
 use piazza_policy::apply_preset;

@@ -49,6 +49,8 @@ async fn after_a_round(rig: &Rig, server: &Server) {
     let probe = server.call("schedule.save", with(leap_days("Probe"), json!({"workspace": workspace}))).await;
     std::fs::remove_dir_all(file.parent().unwrap()).unwrap();
     make_overdue(rig, &probe, 1);
+    // The hub sleeps until its next schedule, or until anything changes.
+    server.call("settings.write", json!({})).await;
     let probe = after_runs(server, &probe, 1).await;
     assert_has(&probe["runs"][0]["problem"]["message"], "is gone");
     assert!(probe["next"].as_i64() > Some(jiff::Timestamp::now().as_millisecond()));

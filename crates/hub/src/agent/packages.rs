@@ -1,7 +1,7 @@
 //! Pi's packages and resources. They are managed from a Pi that loads none of them, so a broken one is no obstacle.
 
 use crate::Hub;
-use crate::services::call;
+use crate::agent::services::call;
 use piazza_pi::{Launch, ProjectPackages, Setup};
 use piazza_protocol::{BrokenExtensions, ChangePackage, ErrorCode, PackageScope, Result};
 use serde::de::DeserializeOwned;

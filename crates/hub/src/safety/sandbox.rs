@@ -1,6 +1,6 @@
 //! Turns a workspace into the places that the policy judges by, and a verdict into a command's sandbox.
 
-use crate::project::Project;
+use crate::workspaces::project::Project;
 use crate::{Hub, private_folder, workspaces};
 use piazza_exec::{Sandbox, Shell, platform};
 use piazza_pi::{Folders, Source, real_path};

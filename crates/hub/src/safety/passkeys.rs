@@ -2,7 +2,7 @@
 //!
 //! The browser hands over the public key as DER, and only a signed-in device can add one, so no CBOR is read.
 
-use crate::access::device_name;
+use crate::safety::access::device_name;
 use crate::{Hub, Visitor, now};
 use base64::prelude::*;
 use p256::ecdsa::signature::Verifier;

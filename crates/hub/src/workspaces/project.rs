@@ -1,9 +1,10 @@
 //! A workspace as its file, the app's settings and the user's trust make it right now.
 
-use crate::setup::WishedSetup;
+use crate::agent::mcp;
+use crate::agent::setup::WishedSetup;
+use crate::safety::trust::{CAREFUL, Granted, tightest};
 use crate::store::Json;
-use crate::trust::{CAREFUL, Granted, tightest};
-use crate::{Hub, mcp, workspaces};
+use crate::{Hub, workspaces};
 use parking_lot::Mutex;
 use piazza_protocol::{DefaultModel, MemoryEntry, Permissions, Result, RoundsPlace, VoiceSwitches};
 use piazza_workspace::{Access, Context, Folder, Manifest, Roots};

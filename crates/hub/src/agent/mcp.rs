@@ -1,7 +1,8 @@
 //! The MCP servers of all five sources, as Settings lists and changes them.
 
-use crate::setup::{check_name, is_whole};
-use crate::{Hub, conceal, workspaces};
+use crate::agent::setup::{check_name, is_whole};
+use crate::safety::conceal;
+use crate::{Hub, workspaces};
 use piazza_exec::platform::create_private_file;
 use piazza_protocol::{Context, ErrorCode, ListedMcpServer, McpServer, McpServers, McpSource, Result, Standing};
 use piazza_workspace::jsonc;

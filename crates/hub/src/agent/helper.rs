@@ -1,6 +1,6 @@
 //! The helper model's job that belongs to no session.
 
-use crate::git::repository_of;
+use crate::workspaces::git::repository_of;
 use crate::{Hub, now, workspaces};
 use piazza_protocol::{ErrorCode, Result, Usage};
 use piazza_workspace::git;

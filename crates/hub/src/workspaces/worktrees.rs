@@ -1,8 +1,8 @@
 //! Git worktrees for sessions: making them, merging them back and removing them.
 
-use crate::git::repository_of;
 use crate::session::Handle;
 use crate::store::Json;
+use crate::workspaces::git::repository_of;
 use crate::{Hub, digest, now, random_id, workspaces};
 use piazza_exec::platform;
 use piazza_pi::Anchor;

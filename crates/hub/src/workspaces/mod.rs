@@ -1,6 +1,17 @@
-//! The folders that the user works in.
+//! The folders that the user works in, and all that belongs to one.
 
-use crate::{Hub, conceal, digest, now, one_line};
+pub mod browser;
+pub mod comments;
+pub mod diffs;
+pub mod element_source;
+pub mod files;
+pub mod git;
+pub mod project;
+pub mod terminals;
+pub mod worktrees;
+
+use crate::safety::conceal;
+use crate::{Hub, digest, now, one_line};
 use piazza_protocol::{Context, ErrorCode, Folder, Folders, Result, Workspace};
 use piazza_workspace::{Manifest, jsonc};
 use serde_json::{Map, Value};

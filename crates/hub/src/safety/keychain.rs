@@ -1,6 +1,6 @@
 //! Named secrets, encrypted in the store. Their key is in the system's keyring, or else in an owner-only file.
 
-use crate::mask::Masks;
+use crate::safety::mask::Masks;
 use crate::{Hub, private_folder, random_id};
 use chacha20poly1305::aead::{Aead, Generate, Payload};
 use chacha20poly1305::{Key, KeyInit, XChaCha20Poly1305, XNonce};

@@ -3,10 +3,10 @@
 //! Permissions work as a ratchet: a file may tighten them at once, but whatever is wider than what was last in
 //! force waits for the user. So editing or deleting the file gains the agent nothing.
 
-use crate::project::Project;
-use crate::resources::{self, Resource};
-use crate::setup::GrantedSetup;
+use crate::agent::setup::GrantedSetup;
+use crate::safety::resources::{self, Resource};
 use crate::store::Json;
+use crate::workspaces::project::Project;
 use crate::{Hub, digest, workspaces};
 use piazza_protocol::{Claim, ClaimKind, ErrorCode, Permission, Permissions, Result, Workspace};
 use piazza_workspace::git::Repository;

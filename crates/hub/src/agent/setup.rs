@@ -3,7 +3,8 @@
 //! An extension may guard the agent or empower it, so switching one either way waits for trust. A server can be
 //! switched off at once, and going back waits.
 
-use crate::{conceal, digest};
+use crate::digest;
+use crate::safety::conceal;
 use piazza_pi::Setup;
 use piazza_protocol::{Claim, ClaimKind, McpServer, McpSource, Standing};
 use piazza_workspace::Manifest;

@@ -45,7 +45,7 @@ bench: $(WEB) $(BENCH) chromium
 	cd bench && npm run bench
 
 soak:
-	SOAK_STEPS=$(or $(SOAK_STEPS),1000) cargo test --locked --workspace --test e2e soak:: -- --ignored --nocapture
+	SOAK_STEPS=$(or $(SOAK_STEPS),1000) cargo test --locked --workspace --test e2e soak:: -- --nocapture
 
 fuzz:
 	FUZZ_INPUTS=$(or $(FUZZ_INPUTS),20000) cargo test --locked --workspace fuzzed

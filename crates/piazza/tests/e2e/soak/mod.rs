@@ -9,6 +9,7 @@ use checks::Ledger;
 use fastrand::Rng;
 use std::fs;
 use std::path::PathBuf;
+use std::pin::pin;
 use std::time::Duration;
 use tokio::io::AsyncReadExt;
 use tokio::process::Child;
@@ -16,6 +17,8 @@ use tokio::time::{sleep, timeout};
 
 const SESSIONS: usize = 2;
 const CLIENTS: usize = 5;
+/// A Pi that froze as it started looks like a slow one, and has minutes. A call that waits for it thaws it after this.
+const FROZEN_FOR: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Action {
@@ -170,14 +173,17 @@ impl Soak {
     fn go_on(&mut self) {
         self.rig.model.open(&self.gate.to_string());
         self.gate += 1;
-        self.signal_pis("CONT", usize::MAX);
+        self.signal_pis("CONT", &self.server.pis());
         drop(fs::remove_file(self.on_disk("ballast")));
     }
 
-    fn signal_pis(&mut self, name: &str, most: usize) {
-        let mut pis = self.server.pis();
-        self.random.shuffle(&mut pis);
-        for pi in pis.into_iter().take(most) {
+    fn signal_a_pi(&mut self, name: &str) {
+        let pi = self.random.choice(self.server.pis());
+        self.signal_pis(name, pi.as_slice());
+    }
+
+    fn signal_pis(&self, name: &str, pis: &[u32]) {
+        for pi in pis {
             // It may have just ended.
             self.rig.sh(&format!("kill -{name} {pi} || true"));
         }
@@ -203,7 +209,15 @@ impl Soak {
         eprintln!("{}: {action:?} in session {slot}, which is {}", self.step, view["state"]);
         // A session may have moved on since it was read, so its answer may be a refusal.
         let attempt = async |soak: &Self, method: &str, params: Value| {
-            let (status, reply) = soak.server.session(&id).attempt(method, params).await;
+            let session = soak.server.session(&id);
+            let mut call = pin!(session.attempt(method, params));
+            let (status, reply) = match timeout(FROZEN_FOR, &mut call).await {
+                Ok(answer) => answer,
+                Err(_) => {
+                    soak.signal_pis("CONT", &soak.server.pis());
+                    call.await
+                }
+            };
             eprintln!("    {method}: {status} {}", reply["error"]["message"]);
         };
         match action {
@@ -243,8 +257,8 @@ impl Soak {
             Action::GoOn => self.go_on(),
             Action::Reconnect => self.connect(client).await,
             Action::Stall => self.clients[client].stalled_until = self.step + self.random.usize(5..80),
-            Action::KillPi => self.signal_pis("KILL", 1),
-            Action::FreezePi => self.signal_pis("STOP", 1),
+            Action::KillPi => self.signal_a_pi("KILL"),
+            Action::FreezePi => self.signal_a_pi("STOP"),
             Action::KillPiazza => self.kill_piazza(&id).await,
             Action::FillDisk => {
                 self.room_at = self.step + self.random.usize(1..8);
@@ -317,7 +331,6 @@ impl Soak {
 }
 
 #[tokio::test]
-#[ignore = "a frozen Pi can hold it up for minutes; make test-full runs it"]
 async fn random_actions_and_faults_break_no_promise() {
     let number = |name: &str, usual: usize| std::env::var(name).map_or(usual, |it| it.parse().unwrap());
     let (steps, mut soak) = (number("SOAK_STEPS", 60), Soak::start(number("SOAK_SEED", 1) as u64).await);

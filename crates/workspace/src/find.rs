@@ -17,14 +17,23 @@ use std::thread;
 
 const MAX_PATHS: usize = 500_000;
 const MAX_MATCHES: usize = 2000;
+/// How many of a thread's matching paths are ranked, and as many again whose names match.
+const MAX_RANKED: usize = 1000;
 
-/// The paths of a workspace's files, at one moment.
+/// The paths of a workspace's files, at one moment. Those with the shortest names come first.
 pub struct Paths(Vec<Box<str>>);
+
+fn name_of(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
 
 impl Paths {
     pub fn of(roots: &Roots) -> Self {
         let files = roots.walk().build().flatten().filter(|entry| entry.file_type().is_some_and(|it| !it.is_dir()));
-        Self(files.take(MAX_PATHS).map(|entry| roots.relative(entry.path()).into()).collect())
+        let mut paths: Vec<_> = files.take(MAX_PATHS).map(|entry| roots.relative(entry.path())).collect();
+        paths.sort_by_cached_key(|path| (name_of(path).len(), path.len()));
+        // Copied in their new order, they lie in memory as they are read.
+        Self(paths.iter().map(|path| path.as_str().into()).collect())
     }
 
     pub fn count(&self) -> usize {
@@ -40,11 +49,18 @@ impl Paths {
         let tools = || (Matcher::new(Config::DEFAULT.match_paths()), Vec::new());
         let score_all = |paths| {
             let (mut matcher, mut letters) = tools();
-            let paths: &[Box<str>] = paths;
-            let scored = paths.iter().filter_map(|path| {
-                Some((Reverse(pattern.score(Utf32Str::new(path, &mut letters), &mut matcher)?), path.len(), &**path))
-            });
-            scored.collect::<Vec<_>>()
+            let mut score = |text: &str| pattern.score(Utf32Str::new(text, &mut letters), &mut matcher);
+            let (paths, mut scored): (&[Box<str>], _) = (paths, Vec::new());
+            // A few letters match nearly every path, and ranking them all would take several frames.
+            for path in paths {
+                if scored.len() == 2 * MAX_RANKED {
+                    break;
+                }
+                if scored.len() < MAX_RANKED || score(name_of(path)).is_some() {
+                    scored.extend(score(path).map(|score| (Reverse(score), path.len(), &**path)));
+                }
+            }
+            scored
         };
         let share = self.0.len().div_ceil(thread::available_parallelism().map_or(1, usize::from)).max(5000);
         let mut best: Vec<_> = thread::scope(|scope| {

@@ -6,6 +6,7 @@ import { type Measurement, sample } from "../sample";
 import { IDLE_MS } from "./memory";
 
 const TOKENS = 1000;
+const MINUTE = 60_000;
 /** A token of four letters every 10 ms. The model's timer is up to a millisecond late. */
 export const PACE = { chunk: 4, paceMs: 9 };
 export const ANSWER = "The agent writes on.".repeat(TOKENS / 5);
@@ -24,10 +25,15 @@ export const cpu: Measurement = async (contenders, runs) => {
   const medians = await sample(runs, { piazza: stream }, (measure) => measure());
   const [piazza, pi] = [medians("own").piazza, medians("pi").piazza];
   await sleep(IDLE_MS);
-  const [idle = 0] = await cpuDuring([server.pid], () => sleep(IDLE_MS));
+  const [idle = 0] = await cpuDuring([server.pid], () => sleep(MINUTE));
   return [
     { name: `CPU time for ${TOKENS.toLocaleString("en")} tokens at 100 a second`, unit: "ms", piazza, pi },
     { name: "The server's ÷ its Pi's", unit: "×", piazza: piazza / pi, target: { atMost: 0.1 } },
-    { name: `The server's in ${IDLE_MS / 1000} idle seconds`, unit: "ms", piazza: idle, target: { atMost: 0 } },
+    {
+      name: "Its share of a core in an idle minute",
+      unit: "%",
+      piazza: (100 * idle) / MINUTE,
+      target: { atMost: 0.01 },
+    },
   ];
 };

@@ -2,7 +2,7 @@
 import { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Patch, Snapshot } from "../../../web/src/protocol/generated";
-import { next, type Piazza, receiveAnswer, type Server, type Session } from "../contender";
+import { type Connection, next, type Piazza, receiveAnswer, type Server, type Session } from "../contender";
 import { LIMIT_MS, memoryOfTree, peakMemory, quiet, sum, tree } from "../process";
 import type { Measurement } from "../sample";
 import { ANSWER, PACE } from "./cpu";
@@ -12,6 +12,21 @@ const SESSIONS = 20;
 const CLIENTS = 200;
 
 const memoryOf = (server: Server) => sum(memoryOfTree(server.pid).map(({ megabytes }) => megabytes));
+
+/** Node 20 has no `AsyncDisposableStack`. */
+function disposables<One extends AsyncDisposable>() {
+  const all: One[] = [];
+  return {
+    all,
+    add(one: One) {
+      all.push(one);
+      return one;
+    },
+    async [Symbol.asyncDispose]() {
+      for (const one of all) await one[Symbol.asyncDispose]();
+    },
+  };
+}
 
 /** Has all sessions stream at once. Returns the tree's memory as they come to their last word. */
 async function runAll(server: Server, sessions: Session[], watchers: Session[]): Promise<number> {
@@ -30,7 +45,7 @@ async function runAll(server: Server, sessions: Session[], watchers: Session[]):
 }
 
 async function ofPiazza(server: Piazza) {
-  await using clients = new AsyncDisposableStack();
+  await using clients = disposables<Connection>();
   const workspace = (await server.call("workspace.open", { path: server.home.project })).id;
   const ids = [];
   while (ids.length < SESSIONS) ids.push((await server.call("session.create", { workspace })).id);
@@ -46,7 +61,7 @@ async function ofPiazza(server: Piazza) {
     events.on("patch", ({ seq }: Patch) => {
       [patches, lost, seen] = [patches + 1, lost + Math.abs(seq - 1 - (seen ?? 0)), seq];
     });
-    watchers.push(await clients.use(await server.connect()).follow(ids[client % SESSIONS] ?? "", events));
+    watchers.push(await clients.add(await server.connect()).follow(ids[client % SESSIONS] ?? "", events));
   }
   const running = await runAll(server, watchers.slice(0, SESSIONS), watchers);
 
@@ -63,10 +78,9 @@ async function ofPeer(server: Server) {
   await quiet();
   await sleep(IDLE_MS);
   const idle = memoryOf(server);
-  await using stack = new AsyncDisposableStack();
-  const sessions = [];
-  while (sessions.length < SESSIONS) sessions.push(stack.use(await server.newSession()));
-  return { idle, running: await runAll(server, sessions, sessions) };
+  await using sessions = disposables<Session>();
+  while (sessions.all.length < SESSIONS) sessions.add(await server.newSession());
+  return { idle, running: await runAll(server, sessions.all, sessions.all) };
 }
 
 export const crowd: Measurement = async (contenders) => {

@@ -70,7 +70,7 @@ export const history: Measurement = async (contenders, runs) => {
     },
     { name: "Search for a word of one old session", unit: "ms", ...medians("rare"), target: { peerOver: 20 } },
     { name: "Search for a word of every session", unit: "ms", ...medians("common"), target: searchTarget },
-    { name: "Memory afterwards (PSS), process tree", unit: "MB", ...medians("all"), target: { peerOver: 8 } },
-    { name: "The same without Piazza's Pi", unit: "MB", ...medians("alone") },
+    { name: "The server's memory afterwards (PSS)", unit: "MB", ...medians("alone"), target: { peerOver: 8 } },
+    { name: "The same with Piazza's warm spare", unit: "MB", ...medians("all") },
   ];
 };

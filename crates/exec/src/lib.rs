@@ -8,8 +8,10 @@ mod group;
 pub mod platform;
 mod shell;
 mod terminal;
+mod text;
 
 pub use binary::{binary, portable_folder};
 pub use group::{Group, Owner};
 pub use shell::{Label, Output, Sandbox, Shell};
 pub use terminal::{Printed, Terminal};
+pub use text::{MAX_SETTINGS, read_text};

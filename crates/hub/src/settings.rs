@@ -2,12 +2,13 @@
 
 use crate::Hub;
 use crate::safety::conceal;
+use piazza_exec::{MAX_SETTINGS, read_text};
 use piazza_protocol::{Context, Error, ErrorCode, Result, Settings, WriteSettings};
 use piazza_workspace::jsonc;
 use serde_json::{Map, Value, json};
 use std::fmt::Display;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 pub(crate) const PI_RULE: &str = "pi must be an absolute path, start with ~, or be a name on the PATH";
 
@@ -38,7 +39,7 @@ impl Hub {
 }
 
 fn read(file: &Path) -> Result<String> {
-    match fs::read_to_string(file) {
+    match read_text(file, MAX_SETTINGS) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(String::new()),
         text => text.map_err(|cause| broken(file, cause)),
     }

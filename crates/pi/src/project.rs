@@ -2,6 +2,7 @@
 
 use crate::json::{list, text};
 use path_clean::PathClean;
+use piazza_exec::{MAX_SETTINGS, read_text};
 use serde_json::{Map, Value};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -13,7 +14,7 @@ pub struct Resource {
 }
 
 pub(crate) fn read_json(file: &Path) -> Option<Value> {
-    let text = Some(file).filter(|it| it.is_file()).and_then(|it| fs::read_to_string(it).ok())?;
+    let text = read_text(file, MAX_SETTINGS).ok()?;
     serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()
 }
 

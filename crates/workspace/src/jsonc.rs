@@ -1,6 +1,7 @@
 //! Settings files, which people write by hand: JSON with comments and trailing commas. They are edited, never regenerated.
 
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
+use piazza_exec::MAX_SETTINGS;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use std::io;
@@ -33,7 +34,9 @@ fn edit(text: &str, change: impl FnOnce(&CstObject)) -> Result<String, String> {
     let (bom, text) = text.split_at(if text.starts_with(BOM) { BOM.len() } else { 0 });
     let root = CstRootNode::parse(text, &Default::default()).map_err(|cause| cause.to_string())?;
     change(&root.object_value_or_create().ok_or("it is not an object")?);
-    Ok(format!("{bom}{root}"))
+    // It could not be read again.
+    let new = Some(format!("{bom}{root}")).filter(|new| new.len() as u64 <= MAX_SETTINGS);
+    new.ok_or_else(|| format!("it would be larger than {} MB", MAX_SETTINGS >> 20))
 }
 
 /// Writes a file whole or not at all, through a link if it is one.

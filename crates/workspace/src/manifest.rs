@@ -9,9 +9,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use soft_canonicalize::soft_canonicalize;
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 const MAX_BYTES: u64 = 1 << 20;
 const USED: [&str; 17] = [
@@ -78,9 +77,7 @@ fn reason(cause: &io::Error) -> String {
 }
 
 fn text_of(file: &Path) -> Result<String, String> {
-    let mut text = String::new();
-    File::open(file).and_then(|it| it.take(MAX_BYTES + 1).read_to_string(&mut text)).map_err(|it| it.to_string())?;
-    if text.len() as u64 > MAX_BYTES { Err("it is larger than 1 MB".into()) } else { Ok(text) }
+    piazza_exec::read_text(file, MAX_BYTES).map_err(|it| it.to_string())
 }
 
 /// Brings the older spellings of keys up to date.

@@ -24,8 +24,7 @@ fn read_file(file: &Path) -> Result<(String, Map<String, Value>), String> {
     let broken = |cause: String| format!("Could not read {}: {cause}", file.display());
     let text = match file.metadata() {
         Err(_) => return Ok(("{\n}\n".into(), Map::new())),
-        Ok(it) if !it.is_file() || it.len() > MAX_BYTES => return Err(broken("it is no file of up to 1 MB".into())),
-        Ok(_) => fs::read_to_string(file).map_err(|it| broken(it.to_string()))?,
+        Ok(_) => piazza_exec::read_text(file, MAX_BYTES).map_err(|it| broken(it.to_string()))?,
     };
     let mut all: Map<String, Value> =
         serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|it| broken(it.to_string()))?;

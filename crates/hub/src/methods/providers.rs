@@ -1,5 +1,5 @@
 use crate::{Caller, Hub};
-use piazza_exec::platform;
+use piazza_exec::{MAX_SETTINGS, platform, read_text};
 use piazza_protocol::*;
 use piazza_workspace::jsonc;
 use serde::Serialize;
@@ -26,7 +26,7 @@ impl Hub {
 
 /// Unlike Pi's parser, this one says where a fault is and quotes nothing, which might be a key.
 fn read_models(file: &Path) -> Result<String> {
-    let text = match fs::read_to_string(file) {
+    let text = match read_text(file, MAX_SETTINGS) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(String::new()),
         text => text.map_err(|cause| cause.to_string()),
     };

@@ -1,7 +1,9 @@
 //! What Pi would load from a project, in a form that trust can be tied to.
 
 use crate::random_id;
+use piazza_exec::MAX_SETTINGS;
 use piazza_pi::project_resources;
+use piazza_protocol::{ErrorCode, Result};
 use sha2::{Digest, Sha256};
 use std::fs::File;
 use std::io::{self, Read};
@@ -19,14 +21,30 @@ pub struct Resource {
     pub is_code: bool,
     /// Empty for instructions, whose changes do not ask again.
     pub digest: String,
+    is_too_large: bool,
+}
+
+impl Resource {
+    pub fn check_size(&self) -> Result<()> {
+        if !self.is_too_large {
+            return Ok(());
+        }
+        let error = ErrorCode::TooLarge.because(format!("{} is too large to be trusted", self.name));
+        let (code, settings) = (MAX_BYTES >> 20, MAX_SETTINGS >> 20);
+        Err(error.hint(format!("Keep code under {MAX_FILES} files and {code} MB, and settings under {settings} MB.")))
+    }
 }
 
 pub fn of(cwd: &Path, home: &Path) -> Vec<Resource> {
-    let describe = |piazza_pi::Resource { path, is_code }| Resource {
-        name: path.strip_prefix(cwd).unwrap_or(&path).display().to_string(),
-        digest: if is_code { digest_of(&path).unwrap_or_else(random_id) } else { String::new() },
-        path,
-        is_code,
+    let describe = |piazza_pi::Resource { path, is_code }| {
+        let digest = if is_code { digest_of(&path) } else { Some(String::new()) };
+        Resource {
+            name: path.strip_prefix(cwd).unwrap_or(&path).display().to_string(),
+            is_too_large: digest.is_none(),
+            digest: digest.unwrap_or_else(random_id),
+            path,
+            is_code,
+        }
     };
     project_resources(cwd, home).into_iter().map(describe).collect()
 }
@@ -37,11 +55,14 @@ fn files(path: &Path) -> impl Iterator<Item = walkdir::DirEntry> {
 }
 
 fn digest_of(path: &Path) -> Option<String> {
-    let (mut hash, mut left) = (Sha256::new(), MAX_BYTES);
+    // Larger settings are not read, so the code that they name is not known.
+    let most = if path.ends_with(".pi/settings.json") { MAX_SETTINGS } else { MAX_BYTES };
+    let (mut hash, mut left) = (Sha256::new(), most);
     for (count, entry) in files(path).enumerate() {
         left = left.checked_sub(u64::from(count == MAX_FILES) * MAX_BYTES + 1)?;
         if let Some(file) = Some(&entry).filter(|it| it.file_type().is_file()).and_then(|it| File::open(it.path()).ok())
         {
+            left.checked_sub(file.metadata().ok()?.len())?;
             let length = io::copy(&mut file.take(left), &mut hash).ok()?;
             left -= length;
             hash.update(format!("\0{:?}{length}\0", entry.path().strip_prefix(path).ok()?));

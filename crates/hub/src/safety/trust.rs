@@ -147,6 +147,9 @@ impl Hub {
     /// With a `version`, only if that is what there is to trust.
     pub(crate) fn trust(&self, cwd: &Path, version: Option<&str>) -> Result<Workspace> {
         let (mut project, resources) = (self.project(cwd)?, self.resources(cwd));
+        if version.is_some() {
+            resources.iter().try_for_each(Resource::check_size)?;
+        }
         if version.is_some_and(|version| version != self.describe_with(&project, &resources).version) {
             return Err(ErrorCode::Conflict
                 .because("The project has changed since it was shown")

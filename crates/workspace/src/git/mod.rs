@@ -6,6 +6,7 @@ mod working;
 pub use delta::*;
 pub use working::Between;
 
+use piazza_exec::{MAX_SETTINGS, read_text};
 use piazza_protocol::{Context, Environment, ErrorCode, FileMode, GitMark, Result};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -34,7 +35,7 @@ impl Repository {
         }
         // Anyone can write a `.git` file that points anywhere, so the other side must point back.
         let pointer = |file: &Path| {
-            let text = Some(file).filter(|it| it.is_file()).and_then(|it| fs::read_to_string(it).ok())?;
+            let text = read_text(file, MAX_SETTINGS).ok()?;
             file.parent()?.join(text.trim_start_matches("gitdir:").trim()).canonicalize().ok()
         };
         let own = pointer(&dot_git)?;
@@ -56,8 +57,7 @@ impl Repository {
 
 /// A key that git itself has written into a repository's configuration.
 pub(crate) fn setting(repository: &Path, key: &str) -> Option<String> {
-    let config =
-        Some(repository.join("config")).filter(|it| it.is_file()).and_then(|it| fs::read_to_string(it).ok())?;
+    let config = read_text(&repository.join("config"), MAX_SETTINGS).ok()?;
     let (_, value) =
         config.lines().filter_map(|line| line.split_once('=')).find(|it| it.0.trim().eq_ignore_ascii_case(key))?;
     Some(value.trim().into())

@@ -15,6 +15,23 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
+/// A longer line counts as damaged.
+const MAX_LINE: usize = 128 << 20;
+
+/// Returns the line's length. Of one that is too long, only the end is kept.
+fn next_line(file: &mut BufReader<File>, line: &mut Vec<u8>) -> io::Result<usize> {
+    let (mut length, mut step) = (0, MAX_LINE);
+    loop {
+        let read = file.by_ref().take(step as u64).read_until(b'\n', line)?;
+        length += read;
+        if read < step || line.ends_with(b"\n") {
+            return Ok(length);
+        }
+        *line = line[line.len() - 64..].to_vec();
+        step = 1 << 20;
+    }
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Entry {
     pub role: Role,
@@ -116,11 +133,15 @@ impl Log {
         file.consume(self.ending.len());
         self.damage.is_cut = false;
         let mut line = Vec::new();
-        while (reach == Reach::End || self.count(Role::User) == 0) && file.read_until(b'\n', &mut line)? > 0 {
+        while reach == Reach::End || self.count(Role::User) == 0 {
+            let length = next_line(&mut file, &mut line)?;
+            if length == 0 {
+                break;
+            }
             let (repaired, is_whole) = (json::repair(&line), line.ends_with(b"\n"));
             self.damage.has_bom |= repaired.starts_with('\u{feff}');
-            match Outline::parse(&repaired) {
-                Some(outline) => self.push(&outline, line.len(), news.as_deref_mut()),
+            match Outline::parse(&repaired).filter(|_| length == line.len()) {
+                Some(outline) => self.push(&outline, length, news.as_deref_mut()),
                 None if repaired.trim_start_matches('\u{feff}').trim().is_empty() => {}
                 None if is_whole => self.damage.torn.push(self.lines + 1),
                 // Pi may be in the middle of writing it.
@@ -129,7 +150,7 @@ impl Log {
                     break;
                 }
             }
-            self.end += line.len() as u64;
+            self.end += length as u64;
             self.lines += u64::from(is_whole);
             self.ending = line[line.len().saturating_sub(64)..].into();
             line.clear();

@@ -11,7 +11,10 @@ use serde_json::{Value, json};
 use std::collections::HashMap;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::{mpsc, oneshot};
-use tokio_util::codec::{Framed, LinesCodec};
+use tokio_util::codec::{Framed, LinesCodec, LinesCodecError};
+
+/// The other end may be any command.
+const MAX_REPLY: usize = 128 << 20;
 
 /// The connection ends when the last clone is dropped and all that was called has been sent.
 #[derive(Clone)]
@@ -39,7 +42,7 @@ impl Client {
     ) -> Self {
         let (requests, mut unsent) = mpsc::unbounded_channel();
         tokio::spawn(async move {
-            let (mut sink, mut lines) = Framed::new(stream, LinesCodec::new()).split();
+            let (mut sink, mut lines) = Framed::new(stream, LinesCodec::new_with_max_length(MAX_REPLY)).split();
             let waiting = Mutex::new(HashMap::<u64, Reply>::new());
             let write = async {
                 for id in 1.. {
@@ -58,7 +61,14 @@ impl Client {
                 }
             };
             let read = async {
-                while let Some(Ok(line)) = lines.next().await {
+                while let Some(line) = lines.next().await {
+                    if matches!(line, Err(LinesCodecError::MaxLineLengthExceeded)) {
+                        let error = ErrorCode::TooLarge
+                            .because(format!("A reply is larger than {} MB", MAX_REPLY >> 20))
+                            .hint("Ask for less at a time. A host's command must run `piazza app-server`.");
+                        waiting.lock().drain().for_each(|(_, reply)| drop(reply.send(Err(error.clone()))));
+                    }
+                    let Ok(line) = line else { break };
                     let (id, result) = match serde_json::from_str(&line) {
                         Ok(Incoming::Success { id, result }) => (id, Ok(result)),
                         Ok(Incoming::Failure { id, error }) => (id, Err(error.data)),

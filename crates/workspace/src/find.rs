@@ -1,6 +1,6 @@
 //! The user's searches through all roots: for a path by some of its letters, and for lines.
 
-use crate::search::{MAX_LINE, invalid};
+use crate::search::{MAX_LINE, check_glob, invalid};
 use crate::{Roots, snippet};
 use grep_matcher::Matcher as _;
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
@@ -123,6 +123,7 @@ impl Roots {
         matcher.fixed_strings(params.regex != Some(true)).case_insensitive(params.ignore_case == Some(true));
         let matcher =
             matcher.multi_line(true).crlf(true).line_terminator(Some(b'\n')).build(&params.query).map_err(invalid)?;
+        check_glob(params.glob.as_deref().unwrap_or_default())?;
         let mut globs = OverrideBuilder::new(&self.cwd);
         params
             .glob

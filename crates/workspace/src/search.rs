@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 /// A binary file may be a single line.
 pub(crate) const MAX_LINE: usize = 64 << 20;
+const MAX_GLOB: usize = 1000;
 
 pub struct Search<Skip> {
     /// A resolved path, of a folder or a file.
@@ -41,6 +42,12 @@ pub(crate) fn invalid(cause: impl ToString) -> piazza_protocol::Error {
     ErrorCode::Invalid.because(cause.to_string())
 }
 
+/// Compiling a huge glob takes gigabytes, or panics.
+pub(crate) fn check_glob(glob: &str) -> Result<()> {
+    let error = ErrorCode::TooLarge.because(format!("The glob is longer than {MAX_GLOB} characters"));
+    if glob.chars().nth(MAX_GLOB).is_some() { Err(error.hint("Search in several steps.")) } else { Ok(()) }
+}
+
 impl<Skip: Fn(&Path) -> bool + Send + Sync + 'static> Search<Skip> {
     fn walk(self) -> Result<WalkBuilder> {
         let Self { root, skip } = self;
@@ -57,6 +64,7 @@ impl<Skip: Fn(&Path) -> bool + Send + Sync + 'static> Search<Skip> {
     /// Paths from the root, a folder's with a final slash. A glob without a slash matches a name at any depth, and
     /// one without capitals ignores case.
     pub fn paths(self, glob: &str) -> Result<impl Iterator<Item = String>> {
+        check_glob(glob)?;
         let (root, glob) = (self.root.clone(), glob.trim_start_matches("./"));
         let anywhere = if glob.contains('/') { glob.into() } else { format!("**/{glob}") };
         let matcher =
@@ -79,6 +87,7 @@ impl<Skip: Fn(&Path) -> bool + Send + Sync + 'static> Search<Skip> {
         let matcher = matcher.line_terminator(Some(b'\n')).build(&pattern.text).map_err(invalid)?;
         let mut globs = OverrideBuilder::new(&self.root);
         if let Some(glob) = &pattern.glob {
+            check_glob(glob)?;
             let (sign, glob) = glob.split_at(usize::from(glob.starts_with('!')));
             globs.add(&format!("{sign}{}", glob.trim_start_matches("./"))).map_err(invalid)?;
         }

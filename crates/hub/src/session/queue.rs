@@ -10,6 +10,9 @@ use piazza_pi::{Disposition, Pi, Ticket};
 use piazza_protocol::{Attachment, ErrorCode, Mode, Queued, Result, Stopped};
 use serde::{Deserialize, Serialize};
 
+/// They are all in memory at once, and then one line of the session's file.
+const MAX_IMAGE_BYTES: u64 = 64 << 20;
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Message {
     pub text: String,
@@ -40,6 +43,10 @@ pub fn load(store: &Store, session: &str) -> Result<Vec<Entry>> {
 }
 
 fn check(message: &Message) -> Result<()> {
+    if message.attachments.iter().filter(|it| it.image).map(|it| it.size).sum::<u64>() > MAX_IMAGE_BYTES {
+        let error = ErrorCode::TooLarge.because(format!("The images are larger than {} MB", MAX_IMAGE_BYTES >> 20));
+        return Err(error.hint("Send them in several messages."));
+    }
     let is_empty = message.text.trim().is_empty() && message.attachments.is_empty();
     if is_empty { Err(ErrorCode::Invalid.because("The message is empty")) } else { Ok(()) }
 }

@@ -92,10 +92,13 @@ impl Hub {
             Some(("disk", _)) if *version != disk_version(&path) => Err(ErrorCode::Conflict
                 .because(format!("{given} has changed since it was listed"))
                 .hint("List it again.")),
-            Some(("disk", _)) => git::content(&path, *mode, MAX_BYTES).map_err(|cause| {
-                let is_large = cause.kind() == std::io::ErrorKind::FileTooLarge;
-                if is_large { ErrorCode::TooLarge } else { ErrorCode::Failed }
-                    .because(format!("Could not read {given}: {cause}"))
+            Some(("disk", _)) => git::content(&path, *mode, MAX_BYTES).map_err(|cause| match cause.kind() {
+                std::io::ErrorKind::FileTooLarge => git::too_large(&path, MAX_BYTES),
+                // A side names the mode, which may not be the file's.
+                std::io::ErrorKind::InvalidInput => {
+                    ErrorCode::Invalid.because(format!("Could not read {given}: {cause}"))
+                }
+                _ => ErrorCode::Failed.because(format!("Could not read {given}: {cause}")),
             }),
             _ => Err(ErrorCode::Invalid.because(format!("{version:?} is not the version of a listed file"))),
         }

@@ -135,7 +135,8 @@ impl Hub {
         tell: Tell,
     ) -> Result<impl Future<Output = ()> + Send + use<Told, Tell>> {
         if paths.len() > MAX_WATCHED {
-            return Err(ErrorCode::TooLarge.because(format!("At most {MAX_WATCHED} paths can be watched")));
+            let error = ErrorCode::TooLarge.because(format!("At most {MAX_WATCHED} paths can be watched"));
+            return Err(error.hint("Name only those that are shown."));
         }
         let project = self.project(&self.workspace_folder(&workspace)?)?;
         let (roots, mut real) = (self.roots_of(&project), Vec::new());

@@ -54,7 +54,8 @@ impl Hub {
         let parent = self.worktree(&workspace).map_or(workspace, |stored| stored.about.parent);
         let mut models: Vec<_> = models.into_iter().flatten().map(Some).collect();
         if models.len() > MAX_MODELS {
-            return Err(ErrorCode::TooLarge.because(format!("Up to {MAX_MODELS} models can be compared at once")));
+            let error = ErrorCode::TooLarge.because(format!("Up to {MAX_MODELS} models can be compared at once"));
+            return Err(error.hint("Choose fewer."));
         }
         models.resize(models.len().max(1), None);
         let project = self.project(&self.workspace_folder(&parent)?)?;

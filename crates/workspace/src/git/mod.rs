@@ -99,13 +99,18 @@ pub fn text(git: &mut Command) -> Result<String> {
     bytes(git).map(|bytes| String::from_utf8_lossy(&bytes).into())
 }
 
+pub fn too_large(path: &Path, max_bytes: u64) -> piazza_protocol::Error {
+    let error = ErrorCode::TooLarge.because(format!("{} is larger than {} MB", path.display(), max_bytes >> 20));
+    error.hint("Compare it with git in a terminal.")
+}
+
 /// A blob as git would write it to a path. The repository's own filters run only if `is_asked`.
 pub fn checked_out(path: &Path, blob: &Blob, env: &Environment, is_asked: bool, max_bytes: u64) -> Result<Vec<u8>> {
     let none = || ErrorCode::NotFound.because(format!("{} is not in a git repository", path.display()));
     let top = path.parent().and_then(Repository::of).ok_or_else(none)?.top;
     if text(unasked(&top, env)?.args(["cat-file", "-s", &blob.id]))?.trim().parse().is_ok_and(|it: u64| it > max_bytes)
     {
-        return Err(ErrorCode::TooLarge.because(format!("{} is too large to compare", path.display())));
+        return Err(too_large(path, max_bytes));
     }
     let mut git = if is_asked { command(&top, env) } else { unasked(&top, env)? };
     match blob.mode {

@@ -4,7 +4,7 @@ import type { AssistantMessage, Context } from "@earendil-works/pi-ai";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { retryAfter, withoutKey } from "./requests.ts";
 
-export type ChatModel = NonNullable<ExtensionContext["model"]>;
+type ChatModel = NonNullable<ExtensionContext["model"]>;
 
 /** Providers may think for a while, but not for ever. */
 const LIMIT_MS = 55_000;

@@ -6,7 +6,7 @@ import { inForce } from "../services/azure.ts";
 import { nameOf } from "../side.ts";
 import { AZURE_MODELS } from "./azure.ts";
 
-export const isFlux = ({ id }: ModelRef) => /flux/i.test(id);
+const isFlux = ({ id }: ModelRef) => /flux/i.test(id);
 
 /** Those with credentials. Azure's come last unless they are known to be deployed. */
 export async function imageModels(ctx: ExtensionContext): Promise<ModelRef[]> {
@@ -23,7 +23,7 @@ export function canBeTransparent({ modelRegistry }: ExtensionContext, { provider
   return api ? api === "openrouter-images" && id.includes("gpt-image") : !isFlux({ provider, id });
 }
 
-export type Wish = { model?: string; setting: string; flux?: boolean; transparent?: boolean };
+type Wish = { model?: string; setting: string; flux?: boolean; transparent?: boolean };
 
 export async function chooseModel(ctx: ExtensionContext, { model, setting, flux, transparent }: Wish) {
   const all = await imageModels(ctx);

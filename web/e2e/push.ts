@@ -23,7 +23,7 @@ export async function startReceiver() {
   return { url, statuses, to: (path: string) => posts.filter((post) => post.path === path) };
 }
 
-export type Receiver = Awaited<ReturnType<typeof startReceiver>>;
+type Receiver = Awaited<ReturnType<typeof startReceiver>>;
 
 function checkSignature(authorization: string, hubKey: string, origin: string) {
   const [, header = "", claims = "", signature = "", key] =

@@ -6,6 +6,9 @@ import { expect, test } from "vitest";
 /** Each may import itself and those before it. */
 const layers = [["protocol", "i18n", "ui", "host"], ["state"], ["features"], ["frame"], ["main", "vscode", "worker"]];
 
+/** The features that draw text of some kind. All others may use them, so they know only each other. */
+const renderers = ["code", "diff", "markdown", "visuals"];
+
 /** From a file's path under src/ to its text. */
 type Sources = Record<string, string>;
 
@@ -35,6 +38,7 @@ function faultsOf(sources: Sources): string[] {
     const line = `${from} imports ${to}`;
     if (layerOf(to) > layerOf(from)) faults.push(line);
     const [user, used] = [featureOf(from), featureOf(to)];
+    if (user && used && renderers.includes(user) && !renderers.includes(used)) faults.push(line);
     if (user && used && user !== used) uses.set(user, (uses.get(user) ?? new Map()).set(used, line));
   }
 
@@ -62,6 +66,7 @@ test.each<[Sources, string]>([
   [{ "state/a.ts": 'import type { B } from "../features/b/b";' }, "state/a.ts imports features/b/b"],
   [{ "features/a/a.ts": '/* 汉字 */ import("../../frame/b");' }, "features/a/a.ts imports frame/b"],
   [{ "features/a/words.ts": 'export * from "./a";' }, "features/a/words.ts imports features/a/a"],
+  [{ "features/diff/a.ts": 'import "../usage/b";' }, "features/diff/a.ts imports features/usage/b"],
   [{ "utils/a.ts": "" }, "utils/a.ts is in no layer"],
   [
     { "features/a/a.ts": 'import "../b/b.css";', "features/b/c.ts": 'import("../a/d");' },

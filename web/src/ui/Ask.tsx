@@ -1,6 +1,6 @@
-import { createSignal, type JSX, onMount, Show } from "solid-js";
+import { type JSX, onMount, Show } from "solid-js";
 import { t } from "../i18n";
-import { explain } from "../protocol/problem";
+import { createAttempt } from "./attempt";
 import { Button } from "./Button";
 import { Form } from "./Form";
 import { Notice } from "./Notice";
@@ -16,19 +16,11 @@ type Acting = {
 
 /** A dialog that closes once `act` has succeeded, unless that returns `"stay"`, and otherwise says why not. */
 function Asking(props: Question & Acting) {
-  const [busy, setBusy] = createSignal(false);
-  const [failure, setFailure] = createSignal<string>();
+  const { busy, failure, attempt } = createAttempt();
 
-  async function submit(event: Event) {
+  function submit(event: Event) {
     event.preventDefault();
-    if (busy()) return;
-    setBusy(true);
-    setFailure();
-    await props.act().then(
-      (outcome) => outcome === "stay" || props.onClose(),
-      (problem) => setFailure(explain(problem)),
-    );
-    setBusy(false);
+    void attempt(async () => (await props.act()) === "stay" || props.onClose());
   }
 
   return (

@@ -1,12 +1,12 @@
 import Plus from "lucide-solid/icons/plus";
 import X from "lucide-solid/icons/x";
-import { createSignal, For, Show } from "solid-js";
+import { For, Show } from "solid-js";
 import { createStore } from "solid-js/store";
 import { t } from "../../i18n";
 import { useHostCall } from "../../state/hostScope";
+import { createAttempt } from "../../ui/attempt";
 import "../../i18n/later";
 import type { AzureSetup } from "../../protocol/generated";
-import { explain } from "../../protocol/problem";
 import { Button } from "../../ui/Button";
 import { createLoad, Loaded } from "../../ui/Loaded";
 import { Notice } from "../../ui/Notice";
@@ -49,8 +49,7 @@ function Fields(props: Props & { saved: AzureSetup }) {
   const { endpoint, apiVersion, deployments } = props.saved;
   const rows = Object.entries(deployments).map(([model, name = ""]) => ({ model, name }));
   const [draft, set] = createStore({ endpoint, apiVersion, rows });
-  const [busy, setBusy] = createSignal(false);
-  const [failure, setFailure] = createSignal<string>();
+  const { busy, failure, attempt } = createAttempt();
   const models = createLoad(() => call("helper.models", {}));
   const known = () => [...(models.value()?.chat ?? []), ...(models.value()?.image ?? [])];
 
@@ -59,18 +58,19 @@ function Fields(props: Props & { saved: AzureSetup }) {
     [...form.querySelectorAll<HTMLElement>("[list]")].at(-1)?.focus();
   }
 
-  async function submit(event: Event) {
-    event.preventDefault();
+  async function save() {
     const pairs = draft.rows.map(({ model, name }) => [model.trim(), name.trim()]).filter((pair) => pair.some(Boolean));
     const model = pairs.map(([model]) => model).find((model, index, all) => all.indexOf(model) < index);
-    if (busy() || setFailure(model && t("azure.twice", { model }))) return;
-    setBusy(true);
-    const setup = { endpoint: draft.endpoint, apiVersion: draft.apiVersion, deployments: Object.fromEntries(pairs) };
-    await call("azure.write", setup).then(
-      () => (props.onSaved ? props.onSaved() : toast(t("azure.saved"))),
-      (problem) => setFailure(explain(problem)),
-    );
-    setBusy(false);
+    if (model) throw new Error(t("azure.twice", { model }));
+    const { endpoint, apiVersion } = draft;
+    await call("azure.write", { endpoint, apiVersion, deployments: Object.fromEntries(pairs) });
+    if (props.onSaved) props.onSaved();
+    else toast(t("azure.saved"));
+  }
+
+  function submit(event: Event) {
+    event.preventDefault();
+    void attempt(save);
   }
 
   return (

@@ -98,12 +98,12 @@ export function TreeList(props: Props) {
             onClick={() => props.onSelect(index)}
             onDblClick={props.onEnter}
           >
-            <Show when={rows.at(index)} fallback={<span class="tree-text slow">{t("common.loading")}</span>}>
+            <Show when={rows.at(index)} fallback={<span class="slow">{t("common.loading")}</span>}>
               {(node) => (
                 <>
                   <Lanes node={node()} first={index === 0} trunk={trunkAt(index)} />
                   <span class="tree-who">{t(`tree.kind.${node().kind}`)}</span>{" "}
-                  <span class="tree-text truncate" title={node().text}>
+                  <span class="truncate" title={node().text}>
                     {node().text || <i>{t("tree.blank")}</i>}
                   </span>{" "}
                   <Show when={node().label}>

@@ -2,9 +2,9 @@ import Pencil from "lucide-solid/icons/pencil";
 import Trash from "lucide-solid/icons/trash";
 import { createEffect, createSignal, For, on, Show } from "solid-js";
 import { t } from "../../i18n";
-import { explain } from "../../protocol/problem";
 import { chat } from "../../state/navigation";
 import { showChat } from "../../state/panes";
+import { createAttempt } from "../../ui/attempt";
 import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
 import { isComposing, matches } from "../../ui/keys";
@@ -67,23 +67,17 @@ export function commentingIn(workspace: string): Commenting {
 
 function SendReview(props: { workspace: string; onClose: () => void }) {
   const review = reviewOf(props.workspace);
-  const [busy, setBusy] = createSignal(false);
-  const [failure, setFailure] = createSignal<string>();
+  const { busy, failure, attempt } = createAttempt();
   const ready = () => review.read().comments.length > 0 || Boolean(review.read().text.trim());
 
-  async function send() {
-    if (busy() || !ready()) return;
-    setBusy(true);
-    try {
+  const send = () =>
+    ready() &&
+    attempt(async () => {
       await review.send(await recipient());
       props.onClose();
       toast(t("review.sent"));
       showChat();
-    } catch (problem) {
-      setFailure(explain(problem));
-    }
-    setBusy(false);
-  }
+    });
 
   return (
     <Form title={t("review.title")} onClose={props.onClose}>

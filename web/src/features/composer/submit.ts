@@ -11,7 +11,7 @@ import { sendPrompt } from "./outbox";
 import { spellOut } from "./picked";
 
 /** Why the draft is still in the box. */
-export type Objection = { type: "terminal" | "unknown"; name: string; mode: Mode };
+type Objection = { type: "terminal" | "unknown"; name: string; mode: Mode };
 
 export function createSubmit(chat: Chat) {
   /** True while a draft waits for its session, its uploads or Pi's list of commands. */

@@ -3,31 +3,15 @@ import X from "lucide-solid/icons/x";
 import { createEffect, createMemo, For, Index, on, Show } from "solid-js";
 import { t } from "../../i18n";
 import type { Snapshot, TerminalFeature } from "../../protocol/generated";
-import { styleOutput } from "../../ui/ansi";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
 import { stored } from "../../ui/stored";
+import { Styled } from "../code/Styled";
 import { takeText } from "./composerText";
 import "../../i18n/later";
 import "./dock.css";
 
 const [known, setKnown] = stored<TerminalFeature[]>("terminalFeatures", []);
-
-function Styled(props: { text: string }) {
-  return (
-    <Index each={styleOutput(props.text)}>
-      {(part) => (
-        <span
-          data-style={part().decorations || undefined}
-          data-filled={part().background && ""}
-          style={{ color: part().color, "--fill": part().background }}
-        >
-          {part().text}
-        </span>
-      )}
-    </Index>
-  );
-}
 
 function Widgets(props: { view: Snapshot; below: boolean }) {
   const here = () => props.view.extensionUi.widgets.filter((it) => it.below === props.below && it.lines.length > 0);

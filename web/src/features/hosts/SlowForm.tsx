@@ -1,11 +1,11 @@
-import { createSignal, type JSX, onCleanup, Show } from "solid-js";
+import { type JSX, onCleanup, Show } from "solid-js";
 import { t } from "../../i18n";
-import { explain } from "../../protocol/problem";
+import { createAttempt } from "../../ui/attempt";
 import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
 import { touch } from "../../ui/media";
 import { Notice } from "../../ui/Notice";
-import { toastProblem } from "../../ui/toast";
+import { toast } from "../../ui/toast";
 
 type Props = {
   title: string;
@@ -23,8 +23,7 @@ type Props = {
 
 /** A form whose work may take minutes, and goes on if it is closed. */
 export function SlowForm(props: Props) {
-  const [busy, setBusy] = createSignal(false);
-  const [failure, setFailure] = createSignal<string>();
+  const { busy, failure, attempt } = createAttempt();
   let isOpen = true;
   onCleanup(() => {
     isOpen = false;
@@ -32,14 +31,9 @@ export function SlowForm(props: Props) {
 
   async function submit(event: Event) {
     event.preventDefault();
-    if (busy()) return;
-    setBusy(true);
-    setFailure();
-    await props.act().then(
-      () => isOpen && props.onDone(),
-      (problem) => (isOpen ? setFailure(explain(problem)) : toastProblem(problem)),
-    );
-    setBusy(false);
+    await attempt(() => props.act().then(() => isOpen && props.onDone()));
+    const why = failure();
+    if (why && !isOpen) toast(why, "error");
   }
 
   return (

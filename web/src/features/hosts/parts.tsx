@@ -1,5 +1,6 @@
-import { createSignal, createUniqueId, type JSX, Show, splitProps } from "solid-js";
+import { createUniqueId, type JSX, Show, splitProps } from "solid-js";
 import { t } from "../../i18n";
+import { createAttempt } from "../../ui/attempt";
 import "../../i18n/later";
 import { call } from "../../protocol/connection";
 import type { Host } from "../../protocol/generated";
@@ -20,14 +21,9 @@ export function whyAway(host: Host) {
 }
 
 export function ConnectButton(props: { host: Host }) {
-  const [busy, setBusy] = createSignal(false);
-  async function connect() {
-    if (busy()) return;
-    setBusy(true);
-    // A failure becomes the host's problem, which shows beside this.
-    await call("host.connect", { name: props.host.name }).catch(() => {});
-    setBusy(false);
-  }
+  const { busy, attempt } = createAttempt();
+  // A failure becomes the host's problem, which shows beside this.
+  const connect = () => attempt(() => call("host.connect", { name: props.host.name }));
   return (
     <Show when={props.host.state === "down" || props.host.state === "asleep"}>
       <Button

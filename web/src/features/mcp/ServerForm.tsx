@@ -1,9 +1,9 @@
-import { createSignal, createUniqueId, type JSX, Show } from "solid-js";
+import { createUniqueId, type JSX, Show } from "solid-js";
 import { createStore } from "solid-js/store";
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import type { ListedMcpServer, McpSource } from "../../protocol/generated";
-import { explain } from "../../protocol/problem";
+import { createAttempt } from "../../ui/attempt";
 import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
 import { Notice } from "../../ui/Notice";
@@ -45,7 +45,7 @@ export function ServerForm(props: Props) {
     headers: pairLines(was.headers, ": "),
     timeout: `${old?.timeout ?? ""}`,
   });
-  const [refusal, setRefusal] = createSignal<string>();
+  const { busy, failure, attempt } = createAttempt();
   const bind = (key: "name" | "command" | "env" | "url" | "headers" | "timeout") => ({
     ...PLAIN,
     value: form[key],
@@ -64,19 +64,17 @@ export function ServerForm(props: Props) {
     return { url: null, headers: null, command, args: args.length > 0 ? args : null, env: pairs, ...common };
   }
 
-  async function submit(event: Event) {
+  function submit(event: Event) {
     event.preventDefault();
     const { name } = form;
     const source: McpSource = old?.source ?? form.home;
-    try {
+    void attempt(async () => {
       if (!old && props.all.some((it) => it.name === name && it.source === source))
         throw new Error(t("mcp.taken", { name }));
       await call("mcp.save", { workspace: props.workspace, source, name, changes: changes() });
       await props.onSaved();
       props.onClose();
-    } catch (problem) {
-      setRefusal(explain(problem));
-    }
+    });
   }
 
   return (
@@ -125,10 +123,10 @@ export function ServerForm(props: Props) {
         <Field label={t("mcp.timeout")} hint={t("mcp.timeoutHint")}>
           {(id) => <input id={id} type="number" min="0.1" step="any" placeholder="60" {...bind("timeout")} />}
         </Field>
-        <Show when={refusal()}>{(why) => <Notice level="error" text={why()} />}</Show>
+        <Show when={failure()}>{(why) => <Notice level="error" text={why()} />}</Show>
         <div class="form-row" data-end>
           <Button onClick={props.onClose}>{t("common.cancel")}</Button>
-          <Button type="submit" variant="primary">
+          <Button type="submit" variant="primary" aria-busy={busy()}>
             {t("common.save")}
           </Button>
         </div>

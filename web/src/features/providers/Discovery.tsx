@@ -1,34 +1,27 @@
 import { createSignal, For, Show } from "solid-js";
 import { t } from "../../i18n";
 import type { Discovered, FoundModel } from "../../protocol/generated";
-import { explain } from "../../protocol/problem";
 import { useHostCall } from "../../state/hostScope";
+import { createAttempt } from "../../ui/attempt";
 import { Button } from "../../ui/Button";
+import { Check } from "../../ui/Check";
 import { Notice } from "../../ui/Notice";
 import { type Draft, toConfig } from "./config";
-import { Check } from "./fields";
 
 type Props = { name: string; draft: Draft; add: (model: FoundModel) => void; remove: (id: string) => void };
 
 export function Discovery(props: Props) {
   const call = useHostCall();
   const [found, setFound] = createSignal<Discovered>();
-  const [failure, setFailure] = createSignal<string>();
-  const [busy, setBusy] = createSignal(false);
+  const { busy, failure, attempt } = createAttempt();
   const has = (id: string) => props.draft.models.some((model) => model.id === id);
   const missing = () => found()?.models.filter(({ id }) => !has(id)) ?? [];
 
-  async function discover(confirmed?: string[]) {
-    if (busy()) return;
-    setBusy(true);
-    setFailure();
-    setFound();
-    await call("provider.discover", { name: props.name, config: toConfig(props.draft), confirmed }).then(
-      setFound,
-      (problem) => setFailure(explain(problem)),
-    );
-    setBusy(false);
-  }
+  const discover = (confirmed?: string[]) =>
+    attempt(async () => {
+      setFound();
+      setFound(await call("provider.discover", { name: props.name, config: toConfig(props.draft), confirmed }));
+    });
 
   return (
     <>

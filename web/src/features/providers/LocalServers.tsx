@@ -1,8 +1,9 @@
 import Server from "lucide-solid/icons/server";
-import { createSignal, Show } from "solid-js";
+import { Show } from "solid-js";
 import { t } from "../../i18n";
 import type { LocalServer, Provider } from "../../protocol/generated";
 import { useHostCall } from "../../state/hostScope";
+import { createAttempt } from "../../ui/attempt";
 import { Button } from "../../ui/Button";
 import { createLoad, Loaded } from "../../ui/Loaded";
 import { Rows } from "../../ui/Rows";
@@ -14,15 +15,12 @@ import { countModels } from "./list";
 export function LocalServers(props: { known: Provider[]; quiet?: boolean }) {
   const call = useHostCall();
   const load = createLoad(() => call("provider.findLocal", {}));
-  const [busy, setBusy] = createSignal(false);
+  const { busy, attempt } = createAttempt();
   const fresh = () => load.value()?.servers.filter(({ id }) => !props.known.some((it) => it.id === id)) ?? [];
 
-  async function use({ id, name, baseUrl, models }: LocalServer) {
-    if (busy()) return;
-    setBusy(true);
+  function use({ id, name, baseUrl, models }: LocalServer) {
     const config = { name, baseUrl, api: "openai-completions", apiKey: NO_KEY, models };
-    await call("provider.save", { name: id, config }).catch(toastProblem);
-    setBusy(false);
+    void attempt(() => call("provider.save", { name: id, config }).catch(toastProblem));
   }
 
   return (

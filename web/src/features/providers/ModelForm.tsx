@@ -3,9 +3,10 @@ import { For, Show } from "solid-js";
 import { createStore } from "solid-js/store";
 import { t } from "../../i18n";
 import { Button } from "../../ui/Button";
+import { Check } from "../../ui/Check";
 import { formatTokens } from "../../ui/format";
 import { LEVELS, type Level, type ModelConfig, RATES } from "./config";
-import { Check, Field } from "./fields";
+import { Field } from "./fields";
 
 const asNumber = (text: string) => (text ? Number(text) : undefined);
 /** Pi offers these only when they are given a value. */

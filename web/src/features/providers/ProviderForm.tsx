@@ -4,9 +4,9 @@ import { createSignal, createUniqueId, For, Show } from "solid-js";
 import { createStore } from "solid-js/store";
 import { t } from "../../i18n";
 import type { Provider, ProviderEntry } from "../../protocol/generated";
-import { explain } from "../../protocol/problem";
 import { useHostCall } from "../../state/hostScope";
 import { Confirm } from "../../ui/Ask";
+import { createAttempt } from "../../ui/attempt";
 import { Button } from "../../ui/Button";
 import { createLoad, Loaded } from "../../ui/Loaded";
 import { Notice } from "../../ui/Notice";
@@ -34,8 +34,7 @@ function Editor(props: Props & { entry: ProviderEntry }) {
   const [id, setId] = createSignal(provider?.id ?? "");
   const [typed, setTyped] = createSignal("");
   const [added, setAdded] = createSignal<string>();
-  const [failure, setFailure] = createSignal<string>();
-  const [busy, setBusy] = createSignal(false);
+  const { busy, failure, attempt } = createAttempt();
   const [removing, setRemoving] = createSignal(false);
   const catalogue = isOwn ? [] : props.entry.models.filter((id) => !draft.models.some((model) => model.id === id));
   const suggestions = createUniqueId();
@@ -58,16 +57,15 @@ function Editor(props: Props & { entry: ProviderEntry }) {
     await props.onSaved(id());
   }
 
-  async function submit(event: Event) {
+  function submit(event: Event) {
     event.preventDefault();
-    const isTaken = !provider && props.all.some((it) => it.id === id());
-    if (busy() || setFailure(isTaken ? t("custom.taken", { id: id() }) : undefined)) return;
-    addTyped();
-    const config = toConfig(draft);
-    if (!provider) config.apiKey ||= NO_KEY;
-    setBusy(true);
-    await save(config).catch((problem) => setFailure(explain(problem)));
-    setBusy(false);
+    void attempt(() => {
+      if (!provider && props.all.some((it) => it.id === id())) throw new Error(t("custom.taken", { id: id() }));
+      addTyped();
+      const config = toConfig(draft);
+      if (!provider) config.apiKey ||= NO_KEY;
+      return save(config);
+    });
   }
 
   return (

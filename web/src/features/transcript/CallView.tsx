@@ -1,12 +1,11 @@
-import { createEffect, createMemo, For, Index, lazy, Match, on, Show, Switch } from "solid-js";
+import { createEffect, createMemo, For, lazy, Match, on, Show, Switch } from "solid-js";
 import { t } from "../../i18n";
 import type { Call, Item } from "../../protocol/generated";
-import { styleOutput } from "../../ui/ansi";
 import { CopyButton } from "../../ui/CopyButton";
 import { Lazy } from "../../ui/Lazy";
 import { Code, splitLines } from "../code/Code";
-import { GrowingText } from "../code/GrowingText";
 import { languageOfPath } from "../code/languages";
+import { Styled } from "../code/Styled";
 import { ReadAloud } from "../voice/buttons";
 import { createFollow } from "./follow";
 import { entries, groupMatches, splitNote } from "./output";
@@ -158,22 +157,12 @@ function Matches(props: { text: string; within?: string }) {
 
 /** `atEnd` starts at the last line, which is what matters of output that is live or has failed. */
 function Terminal(props: { text: string; atEnd: boolean }) {
-  const parts = createMemo(() => styleOutput(props.text.trimEnd()));
+  const text = createMemo(() => props.text.trimEnd());
   const follow = createFollow(props.atEnd);
-  createEffect(on(parts, () => follow.following() && requestAnimationFrame(follow.settle)));
+  createEffect(on(text, () => follow.following() && requestAnimationFrame(follow.settle)));
   return (
     <pre class="terminal" ref={follow.attach}>
-      <Index each={parts()}>
-        {(part) => (
-          <span
-            data-style={part().decorations || undefined}
-            data-filled={part().background && ""}
-            style={{ color: part().color, "--fill": part().background }}
-          >
-            <GrowingText text={part().text} />
-          </span>
-        )}
-      </Index>
+      <Styled text={text()} />
     </pre>
   );
 }

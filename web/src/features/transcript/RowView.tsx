@@ -154,7 +154,7 @@ function Notice(props: { item: Item }) {
       <div class="notice" data-name={name()}>
         {name() === "stopped" ? <CircleStop /> : <CircleExclamationPoint />}
         <div>
-          <Show when={name()}>{(name) => <p class="notice-title">{t(`transcript.notice.${name()}`)}</p>}</Show>
+          <Show when={name()}>{(name) => <p>{t(`transcript.notice.${name()}`)}</p>}</Show>
           <Show when={name() !== "stopped" && props.item.text}>
             <p class="notice-detail">{props.item.text}</p>
           </Show>

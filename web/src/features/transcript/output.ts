@@ -14,7 +14,7 @@ export function entries(text: string): string[] {
   return NOTHING.includes(text) ? [] : splitNote(text).body.split("\n").filter(Boolean);
 }
 
-export type FileMatches = { path: string; lines: { line?: number; text: string; hit: boolean }[] };
+type FileMatches = { path: string; lines: { line?: number; text: string; hit: boolean }[] };
 
 /** Groups `path:1: match` and `path-2- context` lines by file. */
 export function groupMatches(text: string): FileMatches[] {

@@ -1,7 +1,7 @@
 import { createMemo, createSignal, type JSX, Show } from "solid-js";
 import { createStore, type SetStoreFunction } from "solid-js/store";
 import { t } from "../../i18n";
-import { explain } from "../../protocol/problem";
+import { createAttempt } from "../../ui/attempt";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
 import { Unsaved } from "../../ui/Unsaved";
@@ -27,21 +27,19 @@ export function DraftForm(props: Props) {
   const [draft, set] = createStore(copy(saved()));
   const changes = createMemo(() => changesOf(saved(), draft));
   const unchanged = () => Object.keys(changes()).length === 0;
-  const [busy, setBusy] = createSignal(false);
-  const [failure, setFailure] = createSignal<string>();
+  const { busy, failure, attempt } = createAttempt();
 
-  async function submit(event: Event) {
-    event.preventDefault();
-    if (busy() || unchanged()) return;
+  async function save() {
     const name = draft.memory.map(nameOf).find((name, index, all) => name && all.indexOf(name) < index);
-    if (setFailure(name && t("workspaces.memory.twice", { name }))) return;
+    if (name) throw new Error(t("workspaces.memory.twice", { name }));
     const sent = copy(draft);
-    setBusy(true);
-    await props.save(changes()).then(
-      () => setSaved(sent),
-      (problem) => setFailure(explain(problem)),
-    );
-    setBusy(false);
+    await props.save(changes());
+    setSaved(sent);
+  }
+
+  function submit(event: Event) {
+    event.preventDefault();
+    if (!unchanged()) void attempt(save);
   }
 
   return (

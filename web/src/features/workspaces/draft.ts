@@ -10,7 +10,7 @@ import type {
 } from "../../protocol/generated";
 
 /** Keys of an entry that Piazza does not know ride along. */
-export type PathRow = { path: string; hidden?: boolean };
+type PathRow = { path: string; hidden?: boolean };
 /** With `app`, it is a folder of the app's, and `entry` is what the workspace changes about that. */
 export type MemoryRow = { name: string; entry: MemoryEntry; app?: MemoryEntry };
 type Memories = Record<string, Memory | undefined>;

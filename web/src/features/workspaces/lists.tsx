@@ -4,6 +4,7 @@ import X from "lucide-solid/icons/x";
 import { Index, type JSX, Show } from "solid-js";
 import { t } from "../../i18n";
 import { Button } from "../../ui/Button";
+import { Check } from "../../ui/Check";
 import type { Editing } from "./DraftForm";
 import type { MemoryRow } from "./draft";
 
@@ -53,19 +54,6 @@ function EditedList<Row>(props: Props<Row>) {
         {t(`workspaces.${props.name}.add`)}
       </Button>
     </>
-  );
-}
-
-function Check(props: { label: string; checked: boolean; onChange: (checked: boolean) => void }) {
-  return (
-    <label class="draft-check">
-      <input
-        type="checkbox"
-        checked={props.checked}
-        onChange={(event) => props.onChange(event.currentTarget.checked)}
-      />
-      {props.label}
-    </label>
   );
 }
 

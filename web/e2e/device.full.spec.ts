@@ -82,6 +82,8 @@ test.describe("in a Chinese browser", () => {
     await page.getByRole("textbox", { name: "消息", exact: true }).fill("草稿");
     await expect(page.locator("html")).toHaveAttribute("lang", "zh-Hans");
     await expect(page.getByRole("log")).toContainText("2020年3月1日");
+    await rig.api("session.setModel", { session, model: { provider: "scripted", id: "thinker" }, thinking: "high" });
+    await expect(button(page, "思考级别：高")).toHaveText("高");
     await button(page, "设置").click();
     await button(page, "本设备").click();
     await expectAccessible(page);

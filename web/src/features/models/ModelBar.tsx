@@ -9,6 +9,7 @@ import { Button } from "../../ui/Button";
 import { formatCost, formatTokens } from "../../ui/format";
 import { PresetButton } from "../safety/PresetButton";
 import { currentModel } from "./choose";
+import { levelName } from "./levels";
 import "./models.css";
 
 export const totalTokens = ({ usage }: Snapshot) => usage.input + usage.output + usage.cacheRead + usage.cacheWrite;
@@ -67,10 +68,10 @@ export function ModelBar(props: { chat: Chat }) {
             variant="ghost"
             icon={Brain}
             title={t("models.level")}
-            aria-label={t("models.levelIs", { level: level() })}
+            aria-label={t("models.levelIs", { level: levelName(level()) })}
             onClick={() => perform("thinking")}
           >
-            {level()}
+            {levelName(level())}
           </Button>
         )}
       </Show>

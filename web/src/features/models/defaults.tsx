@@ -8,6 +8,7 @@ import type { Chat } from "../../state/session/chat";
 import { learnWorkspace } from "../../state/workspaces";
 import { Button } from "../../ui/Button";
 import { toast } from "../../ui/toast";
+import { levelName } from "./levels";
 
 type Default = { provider?: string; model?: string; thinking?: string | null };
 
@@ -37,12 +38,14 @@ export function SaveDefault(props: { chat: Chat; model: ModelRef }) {
     const changes = { model: { provider: model.provider, model: model.id, thinking } };
     if (id) learnWorkspace(await call("workspace.configure", { workspace: id, changes }));
     else await call("defaults.write", { model, thinking });
-    toast(t(id ? "defaults.savedWorkspace" : "defaults.savedPi", { model: model.id, level: thinking ?? "off" }));
+    toast(
+      t(id ? "defaults.savedWorkspace" : "defaults.savedPi", { model: model.id, level: levelName(thinking ?? "off") }),
+    );
   }
 
   return (
     <div class="save-default">
-      <span class="truncate">{t("defaults.save", { model: props.model.id, level: level() ?? "off" })}</span>
+      <span class="truncate">{t("defaults.save", { model: props.model.id, level: levelName(level() ?? "off") })}</span>
       <Button size="small" onClick={closing(() => save())}>
         {t("defaults.forPi")}
       </Button>

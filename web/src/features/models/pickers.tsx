@@ -11,6 +11,7 @@ import type { Choice } from "../../ui/Listbox";
 import { Picker, search } from "../../ui/Picker";
 import { currentModel, isModel, setModel } from "./choose";
 import { createMarks, SaveDefault } from "./defaults";
+import { levelName } from "./levels";
 
 async function retryWith(chat: Chat, { provider, id }: Model) {
   await call("session.retry", { session: await chat.id, model: { provider, id } });
@@ -101,7 +102,7 @@ export function ThinkingPicker(props: { chat: Chat }) {
   const mark = createMarks();
   const levels = (): Choice[] =>
     (currentModel(props.chat)?.levels ?? []).map((thinking) => ({
-      label: thinking,
+      label: levelName(thinking),
       note: mark((it) => it.thinking === thinking),
       current: thinking === props.chat.session()?.view.thinking,
       pick: closing(async () => call("session.setModel", { session: await props.chat.id, thinking })),

@@ -5,7 +5,8 @@ import { t } from "../../i18n";
 import { Button } from "../../ui/Button";
 import { Check } from "../../ui/Check";
 import { formatTokens } from "../../ui/format";
-import { LEVELS, type Level, type ModelConfig, RATES } from "./config";
+import { LEVELS, type Level, levelName } from "../models/levels";
+import { type ModelConfig, RATES } from "./config";
 import { Field } from "./fields";
 
 const asNumber = (text: string) => (text ? Number(text) : undefined);
@@ -101,13 +102,13 @@ export function ModelForm(props: { model: ModelConfig; override: boolean; open: 
               {(level) => (
                 <div class="provider-field">
                   <Check
-                    label={level}
+                    label={levelName(level)}
                     checked={isOffered(level)}
                     onChange={(on) => send(level, on ? usual(level) : null)}
                   />
                   <input
                     class="field"
-                    aria-label={t("custom.sends", { level })}
+                    aria-label={t("custom.sends", { level: levelName(level) })}
                     placeholder={isOffered(level) ? t("custom.usual") : ""}
                     disabled={!isOffered(level)}
                     value={sent(level) ?? ""}

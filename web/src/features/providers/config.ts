@@ -1,6 +1,6 @@
 // A provider as models.json has it, and as the form edits it.
+import type { Level } from "../models/levels";
 
-export const LEVELS = ["off", "minimal", "low", "medium", "high", "xhigh", "max"] as const;
 export const RATES = ["input", "output", "cacheRead", "cacheWrite"] as const;
 export const APIS = [
   "openai-completions",
@@ -14,8 +14,6 @@ export const APIS = [
 export const STORED = "(stored)";
 /** Pi offers no model without a key. */
 export const NO_KEY = "none";
-
-export type Level = (typeof LEVELS)[number];
 
 export type ModelConfig = {
   id: string;

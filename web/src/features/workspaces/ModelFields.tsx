@@ -2,10 +2,8 @@ import { Show } from "solid-js";
 import { t } from "../../i18n";
 import { chat } from "../../state/navigation";
 import { Select } from "../../ui/Select";
+import { LEVELS, levelName } from "../models/levels";
 import type { Editing } from "./DraftForm";
-
-/** Pi's levels, for as long as the model is not known. */
-const LEVELS = ["off", "minimal", "low", "medium", "high", "xhigh"];
 
 const nameOrDefault = (value: string) => value || t("workspaces.model.default");
 
@@ -36,7 +34,7 @@ export function ModelFields(props: Editing) {
       />
       <Select
         label={t("models.level")}
-        name={nameOrDefault}
+        name={(level) => nameOrDefault(levelName(level))}
         values={["", ...(named(chosen())?.levels ?? LEVELS)]}
         value={draft.model.thinking ?? ""}
         onChange={(thinking) => set("model", { thinking: thinking || undefined })}

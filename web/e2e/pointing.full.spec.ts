@@ -138,6 +138,9 @@ Picked element on ${url}
     [216, 68],
   ]);
   await expect(chips(page)).toHaveCount(0);
+  const sent = page.getByRole("article").filter({ hasText: "Swap these" });
+  await expect(sent.getByRole("listitem")).toContainText(['button#pay Pay "now" Probably shop.html:4', "Far below"]);
+  await expect(sent).not.toContainText("DOM path");
 });
 
 test("keys pick too, a stale picture says so, and a model without vision gets no crop", async ({

@@ -1,8 +1,10 @@
-import { type JSX, Show } from "solid-js";
+import { createMemo, For, type JSX, Show } from "solid-js";
 import { t } from "../../i18n";
 import { Button } from "../../ui/Button";
 import { CopyButton } from "../../ui/CopyButton";
 import { formatDate } from "../../ui/format";
+import { Chip } from "../composer/Chip";
+import { findPicked } from "../composer/picked";
 import { useShared } from "./context";
 
 const isLong = (text: string) => text.length > 1200 || text.split("\n").length > 14;
@@ -10,18 +12,30 @@ const isLong = (text: string) => text.length > 1200 || text.split("\n").length >
 type Props = { id: string; text: string; time?: number; actions?: JSX.Element; children?: JSX.Element };
 
 export function UserMessage(props: Props) {
-  const { opened, toggle } = useShared();
+  const { opened, toggle, view } = useShared();
   const open = () => !!opened[props.id];
+  const said = createMemo(() => findPicked(props.text, view.workspace));
   return (
     <article class="user" aria-label={t("transcript.you")}>
       <div class="user-bubble">
-        <Show when={props.text}>
-          <p data-folded={(isLong(props.text) && !open()) || undefined}>{props.text}</p>
+        <Show when={said().text}>
+          <p data-folded={(isLong(said().text) && !open()) || undefined}>{said().text}</p>
         </Show>
-        <Show when={isLong(props.text)}>
+        <Show when={isLong(said().text)}>
           <Button variant="ghost" size="small" aria-expanded={open()} onClick={() => toggle(props.id, !open())}>
             {t(open() ? "transcript.less" : "transcript.more")}
           </Button>
+        </Show>
+        <Show when={said().elements.length > 0}>
+          <ul class="attachments">
+            <For each={said().elements}>
+              {(element) => (
+                <li>
+                  <Chip element={element} />
+                </li>
+              )}
+            </For>
+          </ul>
         </Show>
         {props.children}
       </div>

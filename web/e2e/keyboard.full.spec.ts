@@ -1,7 +1,20 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Locator } from "@playwright/test";
-import { button, expect, messageBox, password, promptsSent, runs, say, sessionOf, test, untilIdle } from "./rig";
+import {
+  button,
+  expect,
+  messageBox,
+  openApp,
+  password,
+  promptsSent,
+  runs,
+  say,
+  sessionOf,
+  test,
+  untilIdle,
+  writeSession,
+} from "./rig";
 
 test("sign in, prompt, approve, review and rewind, by keyboard alone", async ({ page, rig }) => {
   const { keyboard } = page;
@@ -56,3 +69,26 @@ test("sign in, prompt, approve, review and rewind, by keyboard alone", async ({ 
   await expect(messageBox(page)).toBeFocused();
   expect(await readme()).toBe(before);
 });
+
+for (const [keys, chunk, role] of [
+  ["Control+F", "FindBar", "textbox"],
+  ["Control+K", "overlays", "combobox"],
+] as const) {
+  test(`what is typed after ${keys} waits for a view that is slow to load`, async ({ page, rig }) => {
+    let arrive = () => {};
+    const arrived = new Promise<void>((resolve) => {
+      arrive = resolve;
+    });
+    await page.route(`**/${chunk}-*.js`, (route) => arrived.then(() => route.continue()));
+    await openApp(page, rig, await writeSession(rig, "Count the sheep"));
+    await expect(page.getByRole("log")).toContainText("Done.");
+    await messageBox(page).fill("A draft");
+    await page.keyboard.press(keys);
+    await page.keyboard.type("zebrr");
+    await page.keyboard.press("Backspace");
+    await page.keyboard.type("a\n");
+    arrive();
+    await expect(page.getByRole(role).and(page.locator("input:focus"))).toHaveValue("zebra");
+    await expect(page.locator("#message")).toHaveValue("A draft");
+  });
+}

@@ -14,10 +14,10 @@ import type { Chat } from "../state/session/chat";
 import { Blank } from "../ui/Blank";
 import { Button } from "../ui/Button";
 import { Lazy } from "../ui/Lazy";
+import { FindBar } from "./later";
 import { RuntimeNotice } from "./RuntimeNotice";
 
 const FirstRun = lazy(() => import("../features/providers/FirstRun"));
-const FindBar = lazy(() => import("../features/search/FindBar"));
 const FileNotices = lazy(() => import("../features/recovery/FileNotices"));
 
 export function ChatView(props: { chat: Chat }) {

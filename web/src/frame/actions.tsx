@@ -20,7 +20,7 @@ import { switchTheme } from "../state/appearance";
 import { openChanges } from "../state/changes";
 import { showSidebar, toggleSidebar } from "../state/layout";
 import { chat, home, newSession, workspace, workspaceId } from "../state/navigation";
-import { closeOverlay, openOverlay } from "../state/overlay";
+import { closeOverlay, openOverlay, whenLoaded } from "../state/overlay";
 import { type FileCommand, fileCommands, showChat, toggleSplit } from "../state/panes";
 import { type Chat, canSkip, isBusy } from "../state/session/chat";
 import type { SessionStore } from "../state/session/store";
@@ -30,7 +30,7 @@ import { copyText } from "../ui/clipboard";
 import { Lazy } from "../ui/Lazy";
 import { narrow, touch } from "../ui/media";
 import { toast, toastProblem } from "../ui/toast";
-import { close, lazily, openView } from "./later";
+import { close, FindBar, lazily, openView } from "./later";
 
 const Inbox = lazy(() => import("../features/inbox/Inbox"));
 
@@ -235,7 +235,11 @@ provideActions({
       openView((views) => <views.RenameSession session={{ id, title: view()?.title ?? "" }} />);
     }),
   },
-  find: { keys: "Mod+F", commands: ["find"], ...inTranscript(({ reader }, query) => reader.setFinding({ query })) },
+  find: {
+    keys: "Mod+F",
+    commands: ["find"],
+    ...inTranscript(({ reader }, query) => whenLoaded(FindBar.preload(), () => reader.setFinding({ query }))),
+  },
   first: { keys: "Alt+Shift+Home", ...inTranscript(({ reader }) => reader.go({ item: "start" })) },
   last: { keys: "Alt+Shift+End", ...inTranscript(({ reader }) => reader.go()) },
   tree: {

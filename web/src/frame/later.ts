@@ -1,11 +1,13 @@
-// The way to overlays.ts, which is downloaded after the first screen.
-import type { JSX } from "solid-js";
+// The way to what is downloaded after the first screen.
+import { type JSX, lazy } from "solid-js";
 import { closeTab } from "../state/navigation";
 import { openLoaded, whenLoaded } from "../state/overlay";
 import { currentTab } from "../state/strip";
 import { findTab } from "../state/tabs";
 
 const load = () => import("./overlays");
+
+export const FindBar = lazy(() => import("../features/search/FindBar"));
 
 type Overlays = Awaited<ReturnType<typeof load>>;
 

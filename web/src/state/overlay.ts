@@ -1,5 +1,6 @@
 import { createSignal, type JSX } from "solid-js";
 import { t } from "../i18n";
+import { holdKeys } from "../ui/holdKeys";
 import { toast, toastProblem } from "../ui/toast";
 
 /** The one dialog that is open. */
@@ -13,7 +14,21 @@ export function openOverlay(view: () => JSX.Element) {
 
 /** Runs something of a module that is downloaded on first use, which can fail. */
 export function whenLoaded<Module>(module: Promise<Module>, act: (module: Module) => unknown) {
-  return module.then(act, () => toast(t("frame.viewFailed"), "error"));
+  const release = holdKeys();
+  return module.then(
+    (loaded) => {
+      try {
+        return act(loaded);
+      } finally {
+        // A view takes the focus in a microtask at the latest.
+        queueMicrotask(() => release(true));
+      }
+    },
+    () => {
+      release(false);
+      toast(t("frame.viewFailed"), "error");
+    },
+  );
 }
 
 /** Opens a dialog from such a module. */

@@ -6,6 +6,7 @@ import {
   expect,
   messageBox,
   openApp,
+  openSettings,
   password,
   promptsSent,
   runs,
@@ -92,3 +93,35 @@ for (const [keys, chunk, role] of [
     await expect(page.locator("#message")).toHaveValue("A draft");
   });
 }
+
+test("no way out of a section of the settings drops its edits unasked", async ({ page, rig }) => {
+  await openApp(page, rig);
+  const sections = page.getByRole("navigation", { name: "Sections" });
+  const question = page.getByRole("dialog", { name: /^Discard/ });
+  await openSettings(page, "Secrets");
+  await page.getByLabel("Value").fill("hunter2");
+  for (const leave of [
+    () => sections.getByRole("button", { name: "Providers" }).click(),
+    () => page.keyboard.press("Control+K"),
+    async () => {
+      await page.keyboard.press("Control+K");
+      await expect(question).toBeVisible();
+      await page.keyboard.press("Alt+I");
+    },
+    () => page.keyboard.press("Escape"),
+  ]) {
+    await leave();
+    await question.getByRole("button", { name: "Cancel" }).click();
+    await expect(page.getByLabel("Value")).toHaveValue("hunter2");
+  }
+  await sections.getByRole("button", { name: "Providers" }).click();
+  await question.getByRole("button", { name: /^Discard/ }).click();
+
+  await button(page, "Custom provider").click();
+  await page.getByLabel("Name", { exact: true }).fill("Mine");
+  await button(page, "Back").click();
+  await question.getByRole("button", { name: /^Discard/ }).click();
+  await expect(button(page, "Custom provider")).toBeVisible();
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+});

@@ -72,7 +72,7 @@ test("unsaved settings are dropped only after a question, and the first save mak
   const name = page.getByRole("textbox", { name: "Name", exact: true });
   await button(page, "Workspace settings").click();
   await name.fill("Dropped");
-  const question = page.getByRole("dialog", { name: "Close without saving?" });
+  const question = page.getByRole("dialog", { name: "Discard your changes?" });
   for (let round = 0; round < 3; round++) {
     await page.keyboard.press("Escape");
     await expect(question).toBeVisible();

@@ -1,5 +1,6 @@
 import { createSignal, type JSX } from "solid-js";
 import { t } from "../i18n";
+import { leave } from "../ui/Dialog";
 import { holdKeys } from "../ui/holdKeys";
 import { toast, toastProblem } from "../ui/toast";
 
@@ -9,7 +10,7 @@ const [overlay, setOverlay] = createSignal<() => JSX.Element>();
 export { overlay };
 
 export function openOverlay(view: () => JSX.Element) {
-  setOverlay(() => view);
+  leave(() => setOverlay(() => view), "all");
 }
 
 /** Runs something of a module that is downloaded on first use, which can fail. */

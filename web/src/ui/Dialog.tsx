@@ -1,4 +1,4 @@
-import { createSignal, type JSX, onCleanup, onMount } from "solid-js";
+import { createContext, createSignal, type JSX, onCleanup, onMount } from "solid-js";
 import { swipeAway } from "./swipe";
 import "./dialog.css";
 
@@ -12,10 +12,27 @@ type Props = {
   children: JSX.Element;
 };
 
+type Question = (leave: () => void) => void;
+
 const [open, setOpen] = createSignal<HTMLDialogElement[]>([]);
+const questions = new WeakMap<HTMLDialogElement, Question | undefined>();
+
+/** Lets the content of a dialog put a question before it is left. */
+export const BeforeLeaving = createContext<(question?: Question) => void>();
 
 /** Everything outside it is inert. */
 export const topDialog = () => open().at(-1);
+
+/** Does something that drops what the top dialog shows, or all of them, once any question there is answered. */
+export function leave(act: () => void, dropped: "top" | "all" = "top") {
+  const dialogs = dropped === "top" ? open().slice(-1) : open();
+  const dialog = dialogs.findLast((one) => questions.get(one));
+  const ask = dialog && questions.get(dialog);
+  if (!ask) return act();
+  // A phone's Back has closed it already.
+  dialog.showModal();
+  ask(act);
+}
 
 function beside(anchor: Element): JSX.CSSProperties {
   const box = anchor.getBoundingClientRect();
@@ -58,7 +75,11 @@ export function Dialog(props: Props) {
       }}
     >
       <div class="dialog-grip" />
-      <div class="dialog-body">{props.children}</div>
+      <div class="dialog-body">
+        <BeforeLeaving.Provider value={(question) => questions.set(dialog, question)}>
+          {props.children}
+        </BeforeLeaving.Provider>
+      </div>
     </dialog>
   );
 }

@@ -1,28 +1,15 @@
 import X from "lucide-solid/icons/x";
-import { createContext, createSignal, type JSX } from "solid-js";
+import type { JSX } from "solid-js";
 import { t } from "../i18n";
 import { Button } from "./Button";
-import { Dialog } from "./Dialog";
+import { Dialog, leave } from "./Dialog";
 import { isComposing } from "./keys";
 import "./form.css";
-
-type Question = (close: () => void) => void;
-
-/** Lets the content of a form put a question before its closing. */
-export const BeforeClose = createContext<(question: Question | undefined) => void>();
 
 /** A dialog with a title and a close button. */
 export function Form(props: { title: string; class?: string; onClose: () => void; children: JSX.Element }) {
   let body!: HTMLDivElement;
-  const [question, setQuestion] = createSignal<Question>();
-
-  function close() {
-    const ask = question();
-    if (!ask) return props.onClose();
-    // A phone's Back has closed it already.
-    body.closest("dialog")?.showModal();
-    ask(props.onClose);
-  }
+  const close = () => leave(props.onClose);
 
   /** The browser's own Escape would close a question together with the form that asked it. */
   function onKeyDown(event: KeyboardEvent) {
@@ -40,7 +27,7 @@ export function Form(props: { title: string; class?: string; onClose: () => void
           <h2>{props.title}</h2>
           <Button icon={X} label={t("common.close")} onClick={close} />
         </div>
-        <BeforeClose.Provider value={(next) => setQuestion(() => next)}>{props.children}</BeforeClose.Provider>
+        {props.children}
       </div>
     </Dialog>
   );

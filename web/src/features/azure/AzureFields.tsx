@@ -1,10 +1,11 @@
 import Plus from "lucide-solid/icons/plus";
 import X from "lucide-solid/icons/x";
-import { For, Show } from "solid-js";
+import { createSignal, For, Show } from "solid-js";
 import { createStore } from "solid-js/store";
 import { t } from "../../i18n";
 import { useHostCall } from "../../state/hostScope";
 import { createAttempt } from "../../ui/attempt";
+import { Unsaved } from "../../ui/Unsaved";
 import "../../i18n/later";
 import type { AzureSetup } from "../../protocol/generated";
 import { Button } from "../../ui/Button";
@@ -50,6 +51,7 @@ function Fields(props: Props & { saved: AzureSetup }) {
   const rows = Object.entries(deployments).map(([model, name = ""]) => ({ model, name }));
   const [draft, set] = createStore({ endpoint, apiVersion, rows });
   const { busy, failure, attempt } = createAttempt();
+  const [saved, setSaved] = createSignal(JSON.stringify(draft));
   const models = createLoad(() => call("helper.models", {}));
   const known = () => [...(models.value()?.chat ?? []), ...(models.value()?.image ?? [])];
 
@@ -62,8 +64,10 @@ function Fields(props: Props & { saved: AzureSetup }) {
     const pairs = draft.rows.map(({ model, name }) => [model.trim(), name.trim()]).filter((pair) => pair.some(Boolean));
     const model = pairs.map(([model]) => model).find((model, index, all) => all.indexOf(model) < index);
     if (model) throw new Error(t("azure.twice", { model }));
+    const sent = JSON.stringify(draft);
     const { endpoint, apiVersion } = draft;
     await call("azure.write", { endpoint, apiVersion, deployments: Object.fromEntries(pairs) });
+    setSaved(sent);
     if (props.onSaved) props.onSaved();
     else toast(t("azure.saved"));
   }
@@ -130,6 +134,9 @@ function Fields(props: Props & { saved: AzureSetup }) {
       <datalist id="azure-models">
         <For each={known().filter(({ provider }) => provider === "azure")}>{({ id }) => <option value={id} />}</For>
       </datalist>
+      <Show when={JSON.stringify(draft) !== saved()}>
+        <Unsaved />
+      </Show>
       <Show when={failure()}>{(text) => <Notice level="error" text={text()} />}</Show>
       <div class="form-row">
         <small>{t("azure.note")}</small>

@@ -3,6 +3,7 @@ import { t } from "../../i18n";
 import { ChosenHost } from "../../state/hostScope";
 import { findHost, isUp, shownHost } from "../../state/hosts";
 import { hub } from "../../state/hub";
+import { leave } from "../../ui/Dialog";
 import { Notice } from "../../ui/Notice";
 import { Select } from "../../ui/Select";
 import { ConnectButton, hostLabel, whyAway } from "./parts";
@@ -29,16 +30,22 @@ function Scoped(props: { name: string; children: JSX.Element }) {
 /** Lets the user choose the machine that its children are about, and makes them anew for each. */
 export function HostScope(props: { name: string; onChange: (name: string) => void; children: JSX.Element }) {
   const name = createMemo(() => (findHost(props.name) ? props.name : ""));
+  let choice!: HTMLDivElement;
+  function choose(next: string) {
+    leave(() => props.onChange(next));
+    // The field must not run ahead of the answer.
+    for (const select of choice.querySelectorAll("select")) select.value = name();
+  }
   return (
     <>
       <Show when={hub.hosts.length > 0}>
-        <div class="host-choice">
+        <div ref={choice} class="host-choice">
           <Select
             label={t("hosts.host")}
             values={["", ...hub.hosts.map((host) => host.name)]}
             value={name()}
             name={hostLabel}
-            onChange={props.onChange}
+            onChange={choose}
           />
         </div>
       </Show>

@@ -8,6 +8,7 @@ import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
 import { Notice } from "../../ui/Notice";
 import { Segmented } from "../../ui/Segmented";
+import { Unsaved } from "../../ui/Unsaved";
 import { commandLine, pairLines, patchPairs, splitWords } from "./fields";
 
 const HOMES = ["pi", "app", "workspace"] as const;
@@ -46,6 +47,7 @@ export function ServerForm(props: Props) {
     timeout: `${old?.timeout ?? ""}`,
   });
   const { busy, failure, attempt } = createAttempt();
+  const untouched = JSON.stringify(form);
   const bind = (key: "name" | "command" | "env" | "url" | "headers" | "timeout") => ({
     ...PLAIN,
     value: form[key],
@@ -123,6 +125,9 @@ export function ServerForm(props: Props) {
         <Field label={t("mcp.timeout")} hint={t("mcp.timeoutHint")}>
           {(id) => <input id={id} type="number" min="0.1" step="any" placeholder="60" {...bind("timeout")} />}
         </Field>
+        <Show when={JSON.stringify(form) !== untouched}>
+          <Unsaved />
+        </Show>
         <Show when={failure()}>{(why) => <Notice level="error" text={why()} />}</Show>
         <div class="form-row" data-end>
           <Button onClick={props.onClose}>{t("common.cancel")}</Button>

@@ -11,6 +11,7 @@ import { Button } from "../../ui/Button";
 import { createLoad, Loaded } from "../../ui/Loaded";
 import { Notice } from "../../ui/Notice";
 import { toast } from "../../ui/toast";
+import { Unsaved } from "../../ui/Unsaved";
 import { APIS, type ModelConfig, NO_KEY, STORED, toConfig, toDraft } from "./config";
 import { Discovery } from "./Discovery";
 import { Field, SecretField } from "./fields";
@@ -37,6 +38,8 @@ function Editor(props: Props & { entry: ProviderEntry }) {
   const { busy, failure, attempt } = createAttempt();
   const [removing, setRemoving] = createSignal(false);
   const catalogue = isOwn ? [] : props.entry.models.filter((id) => !draft.models.some((model) => model.id === id));
+  const written = () => JSON.stringify([id(), draft]);
+  const untouched = written();
   const suggestions = createUniqueId();
 
   /** A model that Pi knows is overridden, so that it keeps what the form leaves alone. */
@@ -179,6 +182,9 @@ function Editor(props: Props & { entry: ProviderEntry }) {
           </Button>
         </div>
 
+        <Show when={written() !== untouched}>
+          <Unsaved />
+        </Show>
         <div class="draft-foot">
           <Show when={failure()}>{(text) => <Notice level="error" text={text()} />}</Show>
           <div class="form-row" data-end>

@@ -10,6 +10,7 @@ import { createLoad, Loaded } from "../../ui/Loaded";
 import { Notice } from "../../ui/Notice";
 import { Rows } from "../../ui/Rows";
 import { toast } from "../../ui/toast";
+import { Unsaved } from "../../ui/Unsaved";
 import "./safety.css";
 
 export function Secrets() {
@@ -17,6 +18,7 @@ export function Secrets() {
   let value!: HTMLTextAreaElement;
   const secrets = createLoad(() => call("secret.list", {}));
   const [name, setName] = createSignal("");
+  const [filled, setFilled] = createSignal(false);
   const [refusal, setRefusal] = createSignal<string>();
   /** A value cannot be had back, so removing takes a second click. */
   const [doomed, setDoomed] = createSignal<string>();
@@ -32,6 +34,7 @@ export function Secrets() {
     toast(t("secrets.saved", { name: name() }));
     setName("");
     value.value = "";
+    setFilled(false);
     await secrets.reload();
   }
 
@@ -103,6 +106,7 @@ export function Secrets() {
           spellcheck={false}
           aria-label={t("secrets.value")}
           placeholder={t("secrets.value")}
+          onInput={() => setFilled(value.value !== "")}
           onKeyDown={(event) => {
             if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
             event.preventDefault();
@@ -113,6 +117,9 @@ export function Secrets() {
           {t(secrets.value()?.names.includes(name()) ? "secrets.replace" : "secrets.add")}
         </Button>
       </form>
+      <Show when={filled()}>
+        <Unsaved />
+      </Show>
       <Show when={refusal()}>{(why) => <Notice level="error" text={why()} />}</Show>
       <Show when={secrets.value()}>
         {(list) => <small>{t(list().keyring ? "secrets.keyring" : "secrets.keyFile")}</small>}

@@ -18,6 +18,7 @@ import { host } from "../../host";
 import { locale, t } from "../../i18n";
 import { shownHost } from "../../state/hosts";
 import { closeOverlay } from "../../state/overlay";
+import { leave } from "../../ui/Dialog";
 import { Form } from "../../ui/Form";
 import { Devices } from "../access/Devices";
 import { BrowserSettings } from "../browser/BrowserSettings";
@@ -74,7 +75,11 @@ export function Settings(props: { section: Section }) {
       <nav aria-label={t("settings.sections")}>
         <For each={listed()}>
           {(name) => (
-            <button type="button" aria-current={name === shown() || undefined} onClick={() => setShown(name)}>
+            <button
+              type="button"
+              aria-current={name === shown() || undefined}
+              onClick={() => name === shown() || leave(() => setShown(name))}
+            >
               <Dynamic component={sections[name].icon} />
               {t(`settings.${name}`)}
             </button>

@@ -18,8 +18,6 @@ export default {
   "workspaces.saved": "The settings are saved.",
   "workspaces.savedIn": "Saved in {name}, whose comments stay.",
   "workspaces.savedInNew": "Saving adds a workspace file to {name}.",
-  "workspaces.discardText": "Your changes to these settings will be lost.",
-  "workspaces.discard": "Discard changes",
   "workspaces.name": "Name",
   "workspaces.pathField": "Path",
   "workspaces.absolute": "A path that starts with / or ~",

@@ -25,6 +25,7 @@ import { rounds } from "./measure/rounds";
 import { scaling } from "./measure/scaling";
 import { screenshot } from "./measure/screenshot";
 import { start } from "./measure/start";
+import { streamingPage } from "./measure/streamingPage";
 import { liveSession, newSession } from "./measure/token";
 import { tui } from "./measure/tui";
 import { installPeer, nodeVersion, PEER, startPeer } from "./peer";
@@ -40,6 +41,7 @@ const measurements = {
   "new-session": newSession,
   "live-session": liveSession,
   bytes,
+  "streaming-page": streamingPage,
   cpu,
   crowd,
   command,
@@ -95,7 +97,7 @@ async function main() {
       `\`${PEER}\` on Node ${nodeVersion(node)}`,
     );
   }
-  if (["page", "history", "diff", "screenshot"].some((name) => chosen.includes(name))) {
+  if (["page", "streaming-page", "history", "diff", "screenshot"].some((name) => chosen.includes(name))) {
     await using browser = await openBrowser();
     versions.push(`Chromium ${browser.version()}`);
   }

@@ -20,7 +20,7 @@ import { Segmented } from "../../ui/Segmented";
 import { toastProblem } from "../../ui/toast";
 import { currentModel } from "../models/choose";
 import { ModelBar } from "../models/ModelBar";
-import { Dictate } from "../voice/buttons";
+import { Dictate } from "../voice/Dictate";
 import { dictation } from "../voice/dictation";
 import { Attachments } from "./Attachments";
 import { acceptDrops } from "./drop";

@@ -6,7 +6,7 @@ import { Lazy } from "../../ui/Lazy";
 import { Code, splitLines } from "../code/Code";
 import { languageOfPath } from "../code/languages";
 import { Styled } from "../code/Styled";
-import { ReadAloud } from "../voice/buttons";
+import { ReadAloud } from "../voice/ReadAloud";
 import { createFollow } from "./follow";
 import { entries, groupMatches, splitNote } from "./output";
 import { Path } from "./paths";

@@ -14,7 +14,7 @@ import { Lazy } from "../../ui/Lazy";
 import { Spinner } from "../../ui/Spinner";
 import { Surroundings } from "../markdown/fileLink";
 import { Markdown } from "../markdown/Markdown";
-import { ReadAloud } from "../voice/buttons";
+import { ReadAloud } from "../voice/ReadAloud";
 import { AnswerFiles } from "./AnswerFiles";
 import { useBase, useShared } from "./context";
 import { describeRun } from "./describe";

@@ -1,11 +1,9 @@
 // Says answers, and what the agent's `speak` tool sends to this page.
 import { createSignal } from "solid-js";
-import { locale, t } from "../../i18n";
 import { onNotification } from "../../protocol/connection";
+import { whenLoaded } from "../../state/overlay";
 import { stored } from "../../ui/stored";
-import { toast } from "../../ui/toast";
 import { voices } from "./support";
-import { languageOf, sentences } from "./text";
 
 export const [agentSpeaks, setAgentSpeaks] = stored("agentSpeaks", true);
 
@@ -13,37 +11,9 @@ export const [agentSpeaks, setAgentSpeaks] = stored("agentSpeaks", true);
 export const canSpeak = () => agentSpeaks() && voices().length > 0;
 
 /** The text that is being said, and those that wait. */
-const [queue, setQueue] = createSignal<{ text: string }[]>([]);
+export const [queue, setQueue] = createSignal<{ text: string }[]>([]);
 
 export const isSaying = (text?: string) => queue().some((one) => text === undefined || one.text === text);
-
-/** A remote voice sends the text to the browser's maker, so one of the device's comes first. */
-function voiceFor(language: string) {
-  const tag = (voice: SpeechSynthesisVoice) => voice.lang.replace("_", "-");
-  const rank = (voice: SpeechSynthesisVoice) =>
-    4 * Number(voice.localService) + 2 * Number(tag(voice) === language) + Number(voice.default);
-  const fitting = voices().filter((voice) => tag(voice).split("-")[0] === language.split("-")[0]);
-  return fitting.sort((a, b) => rank(b) - rank(a))[0] ?? null;
-}
-
-function say(text: string) {
-  const [entry, lang, parts] = [{ text }, languageOf(text, locale()), sentences(text)];
-  const done = () => setQueue((all) => all.filter((one) => one !== entry));
-  function fail({ error }: SpeechSynthesisErrorEvent) {
-    if (!queue().includes(entry)) return;
-    done();
-    if (error === "canceled" || error === "interrupted") return;
-    // A page that has not been touched yet may not speak, and the button is that touch.
-    const offer = { label: t("voice.read"), run: async () => readAloud(text) };
-    toast(t("voice.unsaid", { text: text.slice(0, 300) }), "warning", offer);
-  }
-  if (parts.length > 0) setQueue((all) => [...all, entry]);
-  for (const [index, part] of parts.entries()) {
-    const onend = index === parts.length - 1 ? done : null;
-    const settings = { lang, voice: voiceFor(lang), onend, onerror: fail };
-    speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(part), settings));
-  }
-}
 
 export function silence() {
   if (!isSaying()) return;
@@ -51,11 +21,10 @@ export function silence() {
   speechSynthesis.cancel();
 }
 
-export function readAloud(text: string) {
-  silence();
-  say(text);
-}
+const withVoice = (act: (voice: typeof import("./say")) => void) => whenLoaded(import("./say"), act);
 
-onNotification(({ method, params }) => method === "session.speech" && say(params.text));
+export const readAloud = (text: string) => withVoice((voice) => voice.readAloud(text));
+
+onNotification(({ method, params }) => method === "session.speech" && withVoice(({ say }) => say(params.text)));
 // Some browsers go on speaking after the page has gone.
 addEventListener("pagehide", silence);

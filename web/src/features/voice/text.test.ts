@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { join, languageOf, sentences } from "./text";
+import { sentences } from "./sentences";
+import { join, languageOf } from "./text";
 
 test("Markdown is spoken without its marks, addresses and code blocks", () => {
   const markdown = [

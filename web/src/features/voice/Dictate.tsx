@@ -1,13 +1,10 @@
 import Mic from "lucide-solid/icons/mic";
-import Square from "lucide-solid/icons/square";
-import Volume from "lucide-solid/icons/volume-2";
 import { createEffect, on, onCleanup, Show } from "solid-js";
 import { t } from "../../i18n";
 import { perform } from "../../state/actions";
 import type { Chat } from "../../state/session/chat";
 import { Button } from "../../ui/Button";
 import { abortDictation, dictation, noteDraft } from "./dictation";
-import { isSaying, readAloud, silence } from "./speech";
 import { whyHidden } from "./support";
 import "./voice.css";
 
@@ -32,18 +29,3 @@ export const Dictate = (props: { chat: Chat }) => (
     <Microphone chat={props.chat} />
   </Show>
 );
-
-export function ReadAloud(props: { text: () => string }) {
-  const isOn = () => isSaying() && isSaying(props.text());
-  return (
-    <Show when={!whyHidden("output")}>
-      <Button
-        class="copy"
-        size="small"
-        icon={isOn() ? Square : Volume}
-        label={t(isOn() ? "voice.stopReading" : "voice.read")}
-        onClick={() => (isOn() ? silence() : readAloud(props.text()))}
-      />
-    </Show>
-  );
-}

@@ -7,7 +7,7 @@ import { Code, splitLines } from "../code/Code";
 import { GrowingText } from "../code/GrowingText";
 import { findLanguage } from "../code/languages";
 import { decode } from "./address";
-import { closeOpenMarks, parse, streamParser } from "./blocks";
+import { closeOpenMarks, streamParser } from "./blocks";
 import { InlineCode, Link, Picture } from "./links";
 import type { MathsToken } from "./maths";
 import { LazyDiagram, LazyMaths } from "./visuals";
@@ -16,7 +16,7 @@ import "./markdown.css";
 /** Never builds markup from the text: each token becomes an element that is chosen here. */
 export function Markdown(props: { text: string; streaming?: boolean }) {
   const stream = streamParser();
-  const tokens = createMemo(() => (props.streaming ? closeOpenMarks(stream(props.text)) : parse(props.text)));
+  const tokens = createMemo(() => (props.streaming ? closeOpenMarks(stream(props.text)) : stream(props.text, true)));
   return (
     <div class="markdown">
       <Nodes tokens={tokens()} streaming={props.streaming} />

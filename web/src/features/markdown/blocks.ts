@@ -1,11 +1,11 @@
-import { Marked, type MarkedToken } from "marked";
+import { Marked, type MarkedToken, type TokensList } from "marked";
 import { maths, withoutOpenMaths } from "./maths";
 
 // With no HTML tokenizers a tag is ordinary text, and the Markdown around it still works.
 const tokenizer = { html: () => undefined, tag: () => undefined };
 const marked = new Marked({ breaks: true, tokenizer }, maths);
 
-export const parse = (text: string) => marked.lexer(text) as MarkedToken[];
+export const parse = (text: string) => marked.lexer(text) as MarkedToken[] & Pick<TokensList, "links">;
 
 /** In a file, unlike in a message, a line end is no line break, and front matter is code. */
 export function parseFile(text: string): MarkedToken[] {
@@ -19,13 +19,15 @@ const OPEN_BLOCKS = 2;
 
 /**
  * Returns a parser for a text that grows. It reads only the open blocks again, and returns the
- * finished ones as the same objects. Link definitions reach across blocks only in `parse`.
+ * finished ones as the same objects. Link definitions reach across blocks only once it has `ended`.
  */
-export function streamParser(): (text: string) => MarkedToken[] {
+export function streamParser(): (text: string, ended?: boolean) => MarkedToken[] {
   let seen = "";
   let open = "";
   let finished: MarkedToken[] = [];
-  return (text) => {
+  let definesLinks = false;
+  return (text, ended) => {
+    if (ended && !seen) return parse(text);
     if (!text.startsWith(seen)) {
       seen = "";
       open = "";
@@ -34,6 +36,8 @@ export function streamParser(): (text: string) => MarkedToken[] {
     open = (open + text.slice(seen.length)).replaceAll("\r\n", "\n");
     seen = text;
     const tokens = parse(open);
+    definesLinks ||= Object.keys(tokens.links).length > 0;
+    if (ended && definesLinks) return parse(text);
     let blocks = tokens.filter((token) => token.type !== "space").length;
     while (blocks > OPEN_BLOCKS && tokens[0] && open.startsWith(tokens[0].raw)) {
       const token = tokens[0];

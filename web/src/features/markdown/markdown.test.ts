@@ -48,6 +48,14 @@ test("finished blocks are not parsed again", () => {
   const after = next(`${sample}More`);
   const table = before.findIndex((token) => token.type === "table");
   expect(after[table]).toBe(before[table]);
+  expect(next(`${sample}More.`, true)[table]).toBe(before[table]);
+});
+
+test("at the end of a stream, a link's definition reaches the blocks before it", () => {
+  const next = streamParser();
+  const text = `[Docs][1]\n\n${sample}\n> [1]: https://example.com\n\n${sample}`;
+  for (let end = 0; end < text.length; end += 20) next(text.slice(0, end));
+  expect(next(text, true)[0]).toMatchObject({ tokens: [{ type: "link", href: "https://example.com" }] });
 });
 
 test("a replaced text starts over", () => {

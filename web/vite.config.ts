@@ -34,9 +34,20 @@ export const onlyWoff2: Plugin = {
   },
 };
 
+/** Lucide's icons bring only their shapes. */
+export const ownIcon: Plugin = {
+  name: "own-icon",
+  enforce: "pre",
+  resolveId: {
+    filter: { id: /^\.\.\/Icon$/ },
+    handler: (_, importer) =>
+      importer?.includes("/lucide-solid/") ? join(import.meta.dirname, "src/ui/Icon.tsx") : null,
+  },
+};
+
 export default defineConfig({
   base: "./",
-  plugins: [solid(), onlyWoff2, offline, precompress],
+  plugins: [solid(), onlyWoff2, ownIcon, offline, precompress],
   build: {
     // The first versions with light-dark().
     target: ["chrome123", "firefox120", "safari17.5"],
@@ -47,7 +58,18 @@ export default defineConfig({
     reportCompressedSize: false,
     // The largest chunks are grammars, which load on first use.
     chunkSizeWarningLimit: 1000,
-    rolldownOptions: { checks: { bundlerTimings: false } },
+    rolldownOptions: {
+      checks: { bundlerTimings: false },
+      output: {
+        // A request costs the browser more than a small file's code does. Left alone, the chat would be forty files.
+        codeSplitting: {
+          groups: [
+            { name: "index", tags: ["$initial"], priority: 1 },
+            { name: "chat", test: /\/(Conversation|History|Offer)\.tsx$/ },
+          ],
+        },
+      },
+    },
   },
   server: {
     proxy: {

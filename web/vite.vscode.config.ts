@@ -1,7 +1,7 @@
 // Builds the page of the VS Code extension.
 import { defineConfig, type Plugin } from "vite";
 import solid from "vite-plugin-solid";
-import app, { onlyWoff2 } from "./vite.config.ts";
+import app, { onlyWoff2, ownIcon } from "./vite.config.ts";
 
 /** A webview's files have another origin than its page, so a worker and what it imports can only come from blobs. */
 const inlineWorkers = (): Plugin => ({
@@ -25,7 +25,7 @@ const inlineWorkers = (): Plugin => ({
 export default defineConfig({
   base: "./",
   publicDir: false,
-  plugins: [inlineWorkers(), solid(), onlyWoff2],
+  plugins: [inlineWorkers(), solid(), onlyWoff2, ownIcon],
   worker: { format: "es", plugins: () => [inlineWorkers()] },
   build: {
     ...app.build,

@@ -19,11 +19,12 @@ function App() {
   void signInByLink();
   // A link pasted into an open tab may change only the fragment. The browser reports that as a step in history.
   addEventListener("popstate", signInByLink);
+  // Before the page is built, so that the handshake runs beside that.
+  createComputed(() => token() && !trading() && connect());
   startNavigation();
   startWorker();
   watchVersion();
   void flushOutbox();
-  createEffect(() => token() && !trading() && connect());
   // Before any effect that measures the page.
   createComputed(applyAppearance);
   createEffect(on(chosenLanguage, applyLanguage, { defer: true }));

@@ -20,10 +20,11 @@ import { chat, home, workspace, workspaceId } from "../state/navigation";
 import { folderName, nameOf } from "../state/workspaces";
 import { keyLabel } from "../ui/keys";
 import { Lazy } from "../ui/Lazy";
+import { painted } from "../ui/painted";
 import { Segmented } from "../ui/Segmented";
 import "./sidebar.css";
 
-const History = lazy(() => import("../features/history/History"));
+const History = lazy(() => painted.then(() => import("../features/history/History")));
 const Explorer = lazy(() => import("../features/explorer/Explorer"));
 const CommentList = lazy(() => import("../features/comments/CommentList"));
 const parts = ["sessions", "files", "comments"] as const;

@@ -1,12 +1,17 @@
-/** Traditional Chinese is not Simplified, while British English is English. */
-function written(tag: string): string {
+/** Some systems report a locale such as en-US@posix. */
+function isValid(tag: string): boolean {
   try {
-    const { language, script } = new Intl.Locale(tag).maximize();
-    return `${language}-${script}`;
+    return Intl.getCanonicalLocales(tag).length > 0;
   } catch {
-    // Some systems report a locale such as en-US@posix.
-    return "";
+    return false;
   }
+}
+
+/** Traditional Chinese is not Simplified, while British English is English. */
+function isWrittenIn(language: string, tag: string): boolean {
+  const [name, script] = language.split("-");
+  // The first use of `maximize` loads a large table.
+  return name === tag.split("-")[0] && (!script || script === new Intl.Locale(tag).maximize().script);
 }
 
 /**
@@ -14,9 +19,10 @@ function written(tag: string): string {
  * dates and numbers, which keeps the browser's region.
  */
 export function match(offered: string[], chosen: string, browser: readonly string[]) {
-  const usable = browser.filter(written);
-  const find = (tags: string[], like: string) => tags.find((tag) => written(tag) === written(like));
-  if (offered.includes(chosen)) return { language: chosen, locale: find(usable, chosen) ?? chosen };
-  const language = usable.map((tag) => find(offered, tag)).find(Boolean) ?? "en";
+  const usable = browser.filter(isValid);
+  if (offered.includes(chosen))
+    return { language: chosen, locale: usable.find((tag) => isWrittenIn(chosen, tag)) ?? chosen };
+  const find = (tag: string) => offered.find((language) => isWrittenIn(language, tag));
+  const language = usable.map(find).find(Boolean) ?? "en";
   return { language, locale: usable[0] ?? language };
 }

@@ -1,4 +1,4 @@
-import { ErrorBoundary, lazy, onCleanup, Show, Suspense } from "solid-js";
+import { ErrorBoundary, lazy, Show, Suspense } from "solid-js";
 import { host } from "../../host";
 import { t } from "../../i18n";
 import { explain } from "../../protocol/problem";
@@ -12,9 +12,8 @@ const Offer = lazy(() => import("../worktrees/Offer"));
 
 /** The scrolling area above the composer. An empty session needs nothing but this file. */
 export function Transcript(props: { session: SessionStore }) {
-  // Soon after the first paint, so that it is there before the first message. A failure shows when it is drawn.
-  const preload = setTimeout(() => import("./Conversation").catch(() => {}), 150);
-  onCleanup(() => clearTimeout(preload));
+  // Beside the session's snapshot, or before its first message. A failure shows when it is drawn.
+  import("./Conversation").catch(() => {});
 
   const empty = () => {
     const { items, state, queue, dialogs } = props.session.view;

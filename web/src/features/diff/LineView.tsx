@@ -12,12 +12,18 @@ const LONGEST = 2000;
 
 type Props = { file: DiffFile; line: Line; picking: Picking };
 
+/** Copies of one element share its style, which the browser then works out once. */
+const models = new Map<string, HTMLElement>();
+
 function draw({ text, color, marked }: Piece) {
   if (!marked && (!color || color === "var(--syntax-foreground)")) return text;
   // Made by hand: these are most of what scrolling creates, and they never change.
-  const element = document.createElement(marked ? "mark" : "span");
+  const key = `${marked} ${color}`;
+  const model = models.get(key) ?? document.createElement(marked ? "mark" : "span");
+  if (color && !models.has(key)) model.style.color = color;
+  models.set(key, model);
+  const element = model.cloneNode();
   element.textContent = text;
-  if (color) element.style.color = color;
   return element;
 }
 

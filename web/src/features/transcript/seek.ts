@@ -94,6 +94,8 @@ export function createSeek({ rows, jump, scroller, setOpened, onEnd }: Parts) {
     const words = goal()?.words;
     // Firefox has had highlights only since version 140.
     if (!words || !("highlights" in CSS)) return;
+    const marked = scroller();
+    marked.toggleAttribute("data-marked", true);
     const paint = () => {
       const all = [...scroller().querySelectorAll("[data-row]")].flatMap((row) => findRanges(row, words));
       CSS.highlights.set("match", new Highlight(...all));
@@ -109,6 +111,7 @@ export function createSeek({ rows, jump, scroller, setOpened, onEnd }: Parts) {
       observer.disconnect();
       cancelAnimationFrame(due);
       CSS.highlights.clear();
+      marked.removeAttribute("data-marked");
     });
   });
 

@@ -35,14 +35,22 @@ const percentile = (values: number[], share: number) =>
 /** Runs in the page, and fills `window.seen`. */
 function watch(numbered: RegExp) {
   window.seen = { held: [], drawn: [], keys: [] };
-  const waiting: ((now: number) => void)[] = [];
+  /** What the next frame will show, and what the frames that are being drawn do. */
+  let due: ((end: number) => void)[] = [];
+  const drawing: (typeof due)[] = [];
   // A message that is posted during a frame arrives once the frame is drawn.
   const { port1, port2 } = new MessageChannel();
-  port1.onmessage = () => waiting.shift()?.(performance.now());
+  port1.onmessage = () => {
+    for (const note of drawing.shift() ?? []) note(performance.now());
+  };
   // A method, because tsx wraps a named function in a helper that the page lacks.
   const frame = {
-    end() {
-      return new Promise<number>((resolve) => requestAnimationFrame(() => port2.postMessage(waiting.push(resolve))));
+    atEnd(note: (end: number) => void) {
+      if (due.push(note) > 1) return;
+      requestAnimationFrame(() => {
+        port2.postMessage(drawing.push(due));
+        due = [];
+      });
     },
   };
   new MutationObserver((changes) => {
@@ -53,10 +61,10 @@ function watch(numbered: RegExp) {
       const number = Number(digits);
       if (number in held) continue;
       held[number] = now;
-      void frame.end().then((end) => (drawn[number] = end));
+      frame.atEnd((end) => (drawn[number] = end));
     }
   }).observe(document.querySelector("[role=log]") ?? document, { subtree: true, childList: true, characterData: true });
-  addEventListener("keydown", async ({ timeStamp }) => window.seen.keys.push((await frame.end()) - timeStamp), true);
+  addEventListener("keydown", ({ timeStamp }) => frame.atEnd((end) => window.seen.keys.push(end - timeStamp)), true);
 }
 
 /** What turns the page's clock into this process's. Its error can only make the page seem later. */

@@ -27,7 +27,8 @@ test("from an empty home folder, the panel alone leads to a first answer", async
   await panel.getByRole("radio", { name: "Local server" }).check();
   await button(page, "Use Ollama").click();
   await panel.getByRole("button", { name: /ollama\/beta/ }).click();
-  await button(page, "Work in this folder").click();
+  await expect(button(page, "Work in this folder")).toBeFocused();
+  await page.keyboard.press("Enter");
   await expect(panel).toBeHidden();
   await send(page, "Hello");
   await expect(page.getByRole("log")).toContainText("Hello from beta.");

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Locator } from "@playwright/test";
+import type { Locator, Page } from "@playwright/test";
 import {
   button,
   expect,
@@ -71,16 +71,23 @@ test("sign in, prompt, approve, review and rewind, by keyboard alone", async ({ 
   expect(await readme()).toBe(before);
 });
 
+/** Holds a part of the app back until the returned function is called. */
+async function delay(page: Page, chunk: string) {
+  let arrive = () => {};
+  const arrived = new Promise<void>((resolve) => {
+    arrive = resolve;
+  });
+  await page.route(`**/${chunk}-*.js`, (route) => arrived.then(() => route.continue()));
+  return arrive;
+}
+
 for (const [keys, chunk, role] of [
   ["Control+F", "FindBar", "textbox"],
+  ["Control+Shift+F", "Explorer", "combobox"],
   ["Control+K", "overlays", "combobox"],
 ] as const) {
   test(`what is typed after ${keys} waits for a view that is slow to load`, async ({ page, rig }) => {
-    let arrive = () => {};
-    const arrived = new Promise<void>((resolve) => {
-      arrive = resolve;
-    });
-    await page.route(`**/${chunk}-*.js`, (route) => arrived.then(() => route.continue()));
+    const arrive = await delay(page, chunk);
     await openApp(page, rig, await writeSession(rig, "Count the sheep"));
     await expect(page.getByRole("log")).toContainText("Done.");
     await messageBox(page).fill("A draft");
@@ -93,6 +100,27 @@ for (const [keys, chunk, role] of [
     await expect(page.locator("#message")).toHaveValue("A draft");
   });
 }
+
+test("a terminal, the files and the commit box get the keys that follow their action", async ({ page, rig }) => {
+  const { keyboard } = page;
+  const arrive = await delay(page, "TerminalView");
+  await openApp(page, rig);
+  await expect(messageBox(page)).toBeFocused();
+  await keyboard.press("Alt+`");
+  await keyboard.type("echo Typed early! > note.txx");
+  await keyboard.press("Backspace");
+  await keyboard.type("t\n");
+  arrive();
+  await expect.poll(() => readFile(join(rig.project, "note.txt"), "utf8").catch(() => "")).toBe("Typed early!\n");
+
+  await keyboard.press("Control+K");
+  await keyboard.type("stage and commit\nAdd a note");
+  await expect(page.getByLabel("Commit message")).toHaveValue("Add a note");
+
+  await keyboard.press("Control+Shift+E");
+  await expect(page.getByRole("treeitem").first()).toBeFocused();
+  expect(await rig.requests()).toEqual([]);
+});
 
 test("no way out of a section of the settings drops its edits unasked", async ({ page, rig }) => {
   await openApp(page, rig);

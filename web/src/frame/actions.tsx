@@ -27,6 +27,7 @@ import type { SessionStore } from "../state/session/store";
 import { newTerminal, pane, shiftTab, stepTab } from "../state/strip";
 import { worktreeOf } from "../state/workspaces";
 import { copyText } from "../ui/clipboard";
+import { focusSoon } from "../ui/focus";
 import { Lazy } from "../ui/Lazy";
 import { narrow, touch } from "../ui/media";
 import { toast, toastProblem } from "../ui/toast";
@@ -97,9 +98,19 @@ export function chooseFiles(from?: "camera") {
 
 const attach = () => (touch() ? openView((views) => <views.AttachMenu />) : chooseFiles());
 
+function showFiles() {
+  showSidebar("files");
+  return focusSoon(".explorer-row[tabindex='0']");
+}
+
 function searchFiles() {
   showSidebar("search");
-  document.querySelector<HTMLElement>(".explorer [role=combobox]")?.focus();
+  return focusSoon(".explorer [role=combobox]");
+}
+
+function commit({ id }: Workspace) {
+  openChanges(id, { type: "working" });
+  return touch() || focusSoon(".commit textarea");
 }
 
 const lastAnswer = () => view()?.items.findLast(({ kind }) => kind === "assistant");
@@ -296,12 +307,12 @@ provideActions({
   moveTabLeft: { keys: "Alt+Shift+PageUp", run: () => shiftTab(-1) },
   moveTabRight: { keys: "Alt+Shift+PageDown", run: () => shiftTab(1) },
   split: { keys: "Alt+\\", enabled: () => Boolean(pane()) && !narrow(), run: toggleSplit },
-  files: { keys: "Mod+Shift+E", ...inWorkspace(() => showSidebar("files")) },
+  files: { keys: "Mod+Shift+E", ...inWorkspace(showFiles) },
   searchFiles: { keys: "Mod+Shift+F", ...inWorkspace(searchFiles) },
   changes: { keys: "Mod+Shift+G", commands: ["changes"], ...inWorkspace(({ id }) => openChanges(id)) },
-  commit: inWorkspace(({ id }) => openChanges(id, { type: "working" })),
+  commit: inWorkspace(commit),
   comments: inWorkspace(() => showSidebar("comments")),
-  terminal: { keys: "Alt+`", ...inWorkspace(({ id }) => newTerminal(id)) },
+  terminal: { keys: "Alt+`", ...inWorkspace(({ id }) => focusSoon(".shell textarea", newTerminal(id))) },
   browser: { commands: ["browser"], ...inWorkspace(({ id }) => openBrowser(id)) },
   pickElement: {
     commands: ["pick"],

@@ -1,7 +1,7 @@
 import { createSignal, type JSX } from "solid-js";
 import { t } from "../i18n";
 import { leave } from "../ui/Dialog";
-import { holdKeys } from "../ui/holdKeys";
+import { holdKeys } from "../ui/focus";
 import { toast, toastProblem } from "../ui/toast";
 
 /** The one dialog that is open. */
@@ -15,18 +15,17 @@ export function openOverlay(view: () => JSX.Element) {
 
 /** Runs something of a module that is downloaded on first use, which can fail. */
 export function whenLoaded<Module>(module: Promise<Module>, act: (module: Module) => unknown) {
-  const release = holdKeys();
+  const keys = holdKeys();
   return module.then(
     (loaded) => {
       try {
         return act(loaded);
       } finally {
-        // A view takes the focus in a microtask at the latest.
-        queueMicrotask(() => release(true));
+        keys.deliver();
       }
     },
     () => {
-      release(false);
+      keys.drop();
       toast(t("frame.viewFailed"), "error");
     },
   );

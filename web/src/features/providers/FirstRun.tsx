@@ -11,6 +11,7 @@ import { openFolder } from "../../state/navigation";
 import { writeSettings } from "../../state/preferences";
 import type { Chat } from "../../state/session/chat";
 import { Button } from "../../ui/Button";
+import { takeLostFocus } from "../../ui/focus";
 import { formatTokens } from "../../ui/format";
 import { Loaded } from "../../ui/Loaded";
 import { Notice } from "../../ui/Notice";
@@ -109,6 +110,7 @@ function ModelStep(props: { chat: Chat; onPick: () => void }) {
   return (
     <>
       <input
+        ref={takeLostFocus}
         class="field"
         type="text"
         autocomplete="off"
@@ -145,7 +147,7 @@ function FolderStep(props: { chat: Chat }) {
     <>
       <code class="subject">{props.chat.session()?.view.cwd}</code>
       <div class="provider-actions">
-        <Button variant="primary" onClick={() => take().catch(toastProblem)}>
+        <Button ref={takeLostFocus} variant="primary" onClick={() => take().catch(toastProblem)}>
           {t("first.thisFolder")}
         </Button>
         <Button

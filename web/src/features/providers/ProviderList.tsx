@@ -2,6 +2,7 @@ import ChevronRight from "lucide-solid/icons/chevron-right";
 import { createSignal, type JSX, Show } from "solid-js";
 import { t } from "../../i18n";
 import type { Provider } from "../../protocol/generated";
+import { takeLostFocus } from "../../ui/focus";
 import { Rows } from "../../ui/Rows";
 
 /** The ones that most people look for. */
@@ -27,6 +28,7 @@ export function ProviderList(props: Props) {
     <>
       <div class="form-row" data-end>
         <input
+          ref={takeLostFocus}
           class="field"
           type="text"
           autocomplete="off"

@@ -1,4 +1,4 @@
-import { readFile } from "node:fs/promises";
+import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Locator, Page } from "@playwright/test";
 import {
@@ -11,6 +11,7 @@ import {
   promptsSent,
   runs,
   say,
+  send,
   sessionOf,
   test,
   untilIdle,
@@ -69,6 +70,27 @@ test("sign in, prompt, approve, review and rewind, by keyboard alone", async ({ 
   await expect(messageBox(page)).toHaveValue("Make it Italian");
   await expect(messageBox(page)).toBeFocused();
   expect(await readme()).toBe(before);
+});
+
+test("keys answer a card that shows, and a key that is held answers only one", async ({ page, rig }) => {
+  const { keyboard } = page;
+  const card = page.getByRole("region", { name: "Pi wants to run a command" });
+  await rig.script([runs("git branch one"), runs("git branch two"), say("Finished.")]);
+  await openApp(page, rig);
+  await send(page, "Make two branches");
+  await expect(button(page, "Allow once")).toHaveAttribute("title", "Alt+Shift+Y");
+  await keyboard.down("Alt");
+  await keyboard.down("Shift");
+  await keyboard.down("Y");
+  await expect(card).toContainText("git branch two");
+  await keyboard.down("Y");
+  for (const key of ["Y", "Shift", "Alt"]) await keyboard.up(key);
+  await openSettings(page, "Secrets");
+  await keyboard.press("Alt+Shift+Y");
+  await keyboard.press("Escape");
+  await keyboard.press("Alt+Shift+N");
+  await expect(page.getByRole("log")).toContainText("Finished.");
+  expect(await readdir(join(rig.project, ".git/refs/heads"))).toEqual(["main", "one"]);
 });
 
 /** Holds a part of the app back until the returned function is called. */

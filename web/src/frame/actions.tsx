@@ -183,10 +183,10 @@ provideActions({
     run: (query = "") => openView((views) => <views.Palette scope="sessions" query={query} />),
   },
   stop: { ...inChat(async (chat) => stop(await chat.id)), keys: "Escape", enabled: () => isBusy(chat()) },
-  allowOnce: answering("once"),
+  allowOnce: { keys: "Alt+Shift+Y", ...answering("once") },
   allowSession: answering("session"),
   allowAlways: { ...answering("always"), enabled: () => Boolean(view()?.approvals[0]?.rules.length) },
-  deny: answering("deny"),
+  deny: { keys: "Alt+Shift+N", ...answering("deny") },
   retry: { ...resolvingHeld("session.retry"), enabled: () => view()?.state === "held" },
   retryWith: {
     ...inChat((chat) => openView((views) => <views.ModelPicker chat={chat} query="" retry />)),

@@ -1,6 +1,6 @@
 import { allActions, perform } from "../state/actions";
 import { overlay } from "../state/overlay";
-import { inPane } from "../state/strip";
+import { chatCovered, inPane } from "../state/strip";
 import { isComposing, matches } from "../ui/keys";
 
 export function onShortcut(event: KeyboardEvent) {
@@ -17,6 +17,8 @@ export function onShortcut(event: KeyboardEvent) {
   if (event.key === "Escape" && (elsewhere || event.repeat)) return;
   // In a dialog, the browser's own search is the one that helps.
   if (action.keys === "Mod+F" && overlay()) return;
+  // Only a card that shows is answered, and a key that is held down must not answer the next.
+  if (["allowOnce", "deny"].includes(action.name) && (overlay() || chatCovered() || event.repeat)) return;
   event.preventDefault();
   perform(action.name);
 }

@@ -5,8 +5,12 @@ import { createSignal, createUniqueId, For, lazy, Show } from "solid-js";
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import type { Answer, Approval, Snapshot } from "../../protocol/generated";
+import { allActions } from "../../state/actions";
+import { sessionId } from "../../state/navigation";
+import { overlay } from "../../state/overlay";
 import { Button } from "../../ui/Button";
 import { Card } from "../../ui/Card";
+import { keyLabel } from "../../ui/keys";
 import { Lazy } from "../../ui/Lazy";
 import { RuleText } from "../safety/RuleText";
 import { groupReasons } from "../safety/reasons";
@@ -42,6 +46,11 @@ export function ApprovalCard(props: { view: Snapshot; approval: Approval }) {
     return call.type === "schedule" ? call.timing : undefined;
   }
   const subjects = () => props.approval.reasons.map((reason) => reason.subject).join(", ");
+  function keysOf(action: "allowOnce" | "deny") {
+    const { keys } = allActions.find(({ name }) => name === action) ?? {};
+    const isNext = view.id === sessionId() && view.approvals[0]?.id === props.approval.id && !overlay();
+    return keys && isNext ? keyLabel(keys) : undefined;
+  }
 
   return (
     <Card tone="ask" icon={ShieldQuestionMark} title={t(`transcript.ask.${kind()}`, { name: props.approval.name })}>
@@ -92,7 +101,7 @@ export function ApprovalCard(props: { view: Snapshot; approval: Approval }) {
           void answer("deny");
         }}
       >
-        <Button variant="primary" onClick={allow("once")}>
+        <Button variant="primary" title={keysOf("allowOnce")} onClick={allow("once")}>
           {t("transcript.allowOnce")}
         </Button>
         {/* To allow the same schedule again would only add it twice. */}
@@ -108,7 +117,9 @@ export function ApprovalCard(props: { view: Snapshot; approval: Approval }) {
             placeholder={t("transcript.denyReason")}
             onInput={(event) => setReason(event.currentTarget.value)}
           />
-          <Button type="submit">{t("transcript.deny")}</Button>
+          <Button type="submit" title={keysOf("deny")}>
+            {t("transcript.deny")}
+          </Button>
         </div>
       </form>
       <Show when={props.approval.rules.length > 0 && !timing()}>

@@ -3,6 +3,7 @@ import { t } from "../../i18n";
 import { call, onHost } from "../../protocol/connection";
 import type { Workspace } from "../../protocol/generated";
 import { hostOf } from "../../protocol/hosts";
+import { perform } from "../../state/actions";
 import { home, renewOptions, workspace } from "../../state/navigation";
 import { closing } from "../../state/overlay";
 import { learnWorkspace, nameOf, readWorkspace } from "../../state/workspaces";
@@ -35,10 +36,15 @@ function InForce(props: { workspace: Workspace }) {
           )}
         </For>
       </ul>
-      <p class="form-hint">
-        {t(props.workspace.file ? "permissions.from" : "permissions.defaults")}{" "}
-        <code class="subject">{props.workspace.file ?? `${props.workspace.name}.workspace.json`}</code>
-      </p>
+      <div class="form-row" data-wrap>
+        <p class="form-hint">
+          {t(props.workspace.file ? "permissions.from" : "permissions.defaults")}{" "}
+          <Show when={props.workspace.file}>
+            <code class="subject">{props.workspace.file}</code>
+          </Show>
+        </p>
+        <Button onClick={() => perform("workspaceSettings")}>{t("permissions.change")}</Button>
+      </div>
       <For each={props.workspace.warnings}>{(warning) => <Notice level="warning" text={warning} />}</For>
       <div class="form-row" data-wrap>
         <span>

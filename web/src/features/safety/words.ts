@@ -86,8 +86,9 @@ export default {
 
   "permissions.title": "In force in {name}",
   "permissions.noWorkspace": "Open a folder to see its permissions.",
-  "permissions.from": "Change them in Workspace settings, or edit",
-  "permissions.defaults": "These are the defaults. Change them in Workspace settings, or add a file named like",
+  "permissions.from": "They are set in",
+  "permissions.defaults": "These are the defaults.",
+  "permissions.change": "Change them",
   "permissions.files": "Files",
   "permissions.shell": "Commands",
   "permissions.git": "Git writes",

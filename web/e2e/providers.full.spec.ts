@@ -196,3 +196,26 @@ test("defaults are marked and saved, and the general settings take effect", asyn
   await send(page, "Go");
   await expect(messageBox(page)).toHaveAttribute("placeholder", "Follow up when this run is over");
 });
+
+test("a prompt sent before there is a provider goes on with a local model", async ({ page, rig }) => {
+  rig.env.PIAZZA_LOCAL_PORTS = `ollama=${(await startEndpoint(rig)).port}`;
+  await rm(join(rig.home, ".pi"), { recursive: true });
+  await rig.script([say("Hello from alpha.")]);
+  await openApp(page, rig);
+  await expect(page.getByRole("region", { name: "Welcome to Piazza" })).toBeVisible();
+  await send(page, "Hello");
+  await button(page, "Set up a provider").click();
+  await button(page, "Use Ollama").click();
+  await expect(button(page, /^Ollama/)).toContainText("Ready");
+  await page.keyboard.press("Escape");
+  await button(page, "Retry with another model").click();
+  await expect(page.getByRole("option")).toContainText(["ollama/alpha", "ollama/beta"]);
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("log")).toContainText("Hello from alpha.");
+
+  await button(page, "Usage").click();
+  await expect(page.getByRole("radio", { name: "Tokens" })).toBeChecked();
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("Control+Shift+O");
+  await expect(page.getByText("What should Pi work on?")).toBeVisible();
+});

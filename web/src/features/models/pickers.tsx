@@ -28,13 +28,14 @@ function footer(chat: Chat) {
   return model && <SaveDefault chat={chat} model={{ provider: model.provider, id: model.id }} />;
 }
 
-/** Providers first, then one provider's models. A search at the first level finds models of every provider. */
+/** Providers first, if there are several, then one provider's models. A search at the first level finds any model. */
 export function ModelPicker(props: { chat: Chat; query: string; retry?: boolean }) {
   const [query, setQuery] = createSignal(props.query);
   const [provider, setProvider] = createSignal<string>();
   props.chat.options.prefetch();
   const mark = createMarks();
   const models = () => props.chat.options.value()?.models ?? [];
+  const providers = () => [...new Set(models().map((model) => model.provider))];
   const modelsOf = (name: string) => models().filter((model) => model.provider === name);
   const running = () => props.chat.session()?.view.model;
 
@@ -62,13 +63,13 @@ export function ModelPicker(props: { chat: Chat; query: string; retry?: boolean 
     const chosen = provider();
     if (chosen) return search(modelsOf(chosen).map(modelChoice), query());
     if (query()) return search(models().map(modelChoice), query());
-    return [...new Set(models().map((model) => model.provider))].map(providerChoice);
+    return providers().length === 1 ? models().map(modelChoice) : providers().map(providerChoice);
   }
 
   function changeLevel(event: KeyboardEvent, active: Choice | undefined) {
     if (query()) return;
     if (event.key === "ArrowLeft" || event.key === "Backspace") setProvider();
-    if (event.key === "ArrowRight" && !provider()) active?.pick();
+    if (event.key === "ArrowRight" && !provider() && providers().length > 1) active?.pick();
   }
 
   const back = () => (

@@ -55,7 +55,7 @@ function ProviderStep(props: { id: string | undefined; onChoose: (id?: string) =
           <Show when={way() !== "local"} fallback={<LocalServers known={all()} />}>
             <ProviderList
               providers={all().filter(offer)}
-              describe={(it) => offer(it)?.label ?? ""}
+              describe={(it) => (offer(it)?.label !== it.name && offer(it)?.label) || ""}
               onPick={props.onChoose}
             >
               <Button onClick={() => perform("login")}>{t("first.other")}</Button>
@@ -174,7 +174,11 @@ export default function FirstRun(props: { chat: Chat }) {
   const host = useHost();
   setBegun(host);
   // Whoever has sent a message needs no more steps.
-  onCleanup(() => chat.used && hasModels() && writeSettings(host, { firstRun: "done" }).catch(toastProblem));
+  onCleanup(() => {
+    if (!chat.used) return;
+    if (hasModels()) writeSettings(host, { firstRun: "done" }).catch(toastProblem);
+    else setBegun();
+  });
 
   function offer(command: string) {
     chat.draft().setText(command);

@@ -122,7 +122,7 @@ export function Usage() {
   const session = sessionId();
   const [days, setDays] = createSignal(30);
   const [scope, setScope] = createSignal<"all" | "session">("all");
-  const [measure, setMeasure] = createSignal<Measure>("cost");
+  const [chosen, setMeasure] = createSignal<Measure>();
   const load = createLoad(async () => {
     const period = days();
     const start = new Date();
@@ -135,6 +135,9 @@ export function Usage() {
     // Behind a function, thousands of rows stay out of the store.
     return { rows: () => report.rows, indexing: report.indexing, days: period };
   });
+  // Local models cost nothing, which would leave the chart empty.
+  const isFree = (rows: UsageRow[] = []) => rows.length > 0 && rows.every(({ cost }) => cost === 0);
+  const measure = createMemo(() => chosen() ?? (isFree(load.value()?.rows()) ? "tokens" : "cost"));
   const indexed = createMemo(() => !hub.indexing);
   createEffect(on([days, scope, indexed], load.reload, { defer: true }));
 

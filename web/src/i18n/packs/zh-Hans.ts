@@ -574,7 +574,7 @@ export default {
   "action.login": "配置提供商",
   "action.logout": "退出提供商",
   "action.folders": "管理记忆文件夹和技能路径",
-  "action.helpers": "选择辅助模型和图像模型",
+  "action.helpers": "选择辅助模型和图片模型",
   "action.resources": "管理技能、模板和扩展",
   "action.packages": "安装或移除软件包",
   "action.servers": "管理 MCP 服务器",

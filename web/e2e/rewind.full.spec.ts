@@ -37,7 +37,7 @@ test("a command's card and the answer list the files, and each opens its diff", 
   await expect(rowsOf(page, "Files that the command changed")).toHaveText(
     ["a", "b", "c", "d"].map((n) => `src/${n}.js`),
   );
-  await expect(log(page)).toContainText("Changed, but not kept in the history: .env");
+  await expect(log(page)).toContainText("Changed, but left out of rounds: .env");
   await button(page, "More").click();
   await expect(changed(page).getByRole("listitem")).toHaveCount(4);
   await expect(changed(page)).toContainText(".env");

@@ -67,7 +67,7 @@ test("Always allow stores the rule that it shows, until that is revoked", async 
   await rig.script([runs("git add src"), runs("git add README.md"), say("Added."), runs("git add -A")]);
   await openApp(page, rig);
   await send(page, "Add it");
-  await expect(card(page)).toContainText("It changes the Git repository.");
+  await expect(card(page)).toContainText("It changes the git repository.");
   const rule = "Change the repository with git add with any arguments";
   await expect(button(page, "Always allow")).toHaveAccessibleDescription(rule);
   await button(page, "Always allow").click();
@@ -102,7 +102,7 @@ test("a card says why it asks, and whether the sandbox holds", async ({ page, ri
       /It asks to leave the sandbox\..*It installs.*Runs outside the sandbox/s,
     ],
     [uses("read", { path: credential }), `It reads where credentials are kept. ${credential}`],
-    [uses("write", { path: ".git/config", content: "[core]" }), /controls Git.*\.git\/config.*\[core\]/s],
+    [uses("write", { path: ".git/config", content: "[core]" }), /controls git.*\.git\/config.*\[core\]/s],
     [uses("deploy", {}), "It runs outside the gate and the sandbox"],
   ] as const;
   await rig.script(cases.map(([reply]) => reply));

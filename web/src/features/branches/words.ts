@@ -17,7 +17,7 @@ export default {
   "tree.here": "Current",
   "tree.blank": "No text",
   "tree.aside": "on another branch",
-  "tree.summarize": "Summarize the branch that is left",
+  "tree.summarize": "Sum up the branch that you leave",
   "tree.summarizeHint": "Pi keeps a summary of it in the context. That takes a model request.",
   "tree.show": "Show",
   "tree.label": "Label",

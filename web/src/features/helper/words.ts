@@ -8,7 +8,7 @@ export default {
   "helper.suggest.hint": "One small request after each run.",
   "helper.images": "Images",
   "helper.image": "Model for images",
-  "helper.image.hint": "For /image and the agent's tool.",
+  "helper.image.hint": "For /image and Pi's tool.",
   "helper.image.lacking": "Add Azure, OpenRouter or Radius as a provider to make images.",
   "helper.image.first": "Automatic",
   "helper.commit": "Suggest a message",

@@ -15,7 +15,7 @@ export default {
   "history.needsYou": "Needs you",
   "history.pinned": "Pinned",
   "history.ungrouped": "Ungrouped",
-  "history.ungroupedHint": "Sessions in folders that are no workspace",
+  "history.ungroupedHint": "Sessions in folders that are not workspaces",
   "history.older": "Show older",
   "history.indexing": "Indexing sessions: {done} of {total}",
 

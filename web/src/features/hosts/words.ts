@@ -27,7 +27,7 @@ export default {
   "hosts.removeAsk": "Remove {name}?",
   "hosts.removeHint": "Its workspaces leave this list. Its files and sessions stay there, and its runs go on.",
   "hosts.name": "Name",
-  "hosts.name.hint": "Small letters, digits and hyphens.",
+  "hosts.name.hint": "Lower-case letters, digits and hyphens.",
   "hosts.taken": "There is a host {name} already. Choose another name.",
   "hosts.kept": "{name} stays under Settings, Hosts, where you can change or remove it.",
   "hosts.optional": "{label} (optional)",

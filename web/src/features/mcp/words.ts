@@ -1,6 +1,6 @@
 export default {
   "settings.mcp": "MCP servers",
-  "mcp.how": "A server gives the agent more tools. It runs with your rights, and its calls follow the permissions.",
+  "mcp.how": "A server gives Pi more tools. It runs with your rights, and its calls follow the permissions.",
   "mcp.none": "No MCP servers yet.",
   "mcp.add": "Add a server",
   "mcp.source.pi": "Pi",
@@ -24,8 +24,8 @@ export default {
   "mcp.nameHint": "Letters, digits, _ and -.",
   "mcp.home": "Where it is saved",
   "mcp.home.pi": "In Pi's mcp.json: for all projects, and for pi in a terminal too.",
-  "mcp.home.app": "In Piazza's settings: for all workspaces, each with its own switch. The agent can read that file.",
-  "mcp.home.workspace": "In this workspace's file. The agent can read it, and it may get committed.",
+  "mcp.home.app": "In Piazza's settings: for all workspaces, each with its own switch. Pi can read that file.",
+  "mcp.home.workspace": "In this workspace's file. Pi can read it, and it may get committed.",
   "mcp.transport": "Transport",
   "mcp.transport.stdio": "Command",
   "mcp.transport.http": "HTTP",

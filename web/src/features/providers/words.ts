@@ -66,7 +66,7 @@ export default {
   "custom.modelIdOrKnown": "Id of a model to add or to override",
   "custom.addModel": "Add",
   "custom.contextWindow": "Context size",
-  "custom.maxTokens": "Most output tokens",
+  "custom.maxTokens": "Output limit in tokens",
   "custom.cost.input": "Input cost",
   "custom.cost.output": "Output cost",
   "custom.cost.cacheRead": "Cache read",

@@ -9,6 +9,6 @@ export default {
   "recovery.folderKeys": "Type the path of the folder to go on in. Tab completes a folder.",
   "recovery.damaged": "This session's file is damaged",
   "recovery.damagedHint": "What is whole is shown, and the file is left as it is.",
-  "recovery.moreDamage": "There are {count} more such faults.",
+  "recovery.moreDamage": "More such faults: {count}.",
   "recovery.repair": "Open a repaired copy",
 } as const;

@@ -31,5 +31,5 @@ export default {
   "voice.agent": "Let Pi speak on this device",
   "voice.agent.hint": "Of several devices, only the one that you use speaks.",
   "voice.workspace.input": "The microphone button in the composer.",
-  "voice.workspace.output": "For answers, and the agent's speak tool.",
+  "voice.workspace.output": "For answers, and Pi's speak tool.",
 } as const;

@@ -578,7 +578,7 @@ export default {
   "action.resources": "管理技能、模板和扩展",
   "action.packages": "安装或移除软件包",
   "action.servers": "管理 MCP 服务器",
-  "action.browserSettings": "管理 Pi 浏览器的配置文件和主机",
+  "action.browserSettings": "管理 Pi 的浏览器数据和已记住的主机",
   "action.secrets": "管理机密",
   "action.devices": "管理设备和通行密钥，或退出登录",
   "action.palette": "命令面板",

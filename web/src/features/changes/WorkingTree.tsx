@@ -56,7 +56,10 @@ export function WorkingTree(props: { workspace: string; type: (typeof types)[num
     );
   }
 
-  const all = () => (props.type === "staged" || (props.type === "working" && !count("unstaged")) ? "unstage" : "stage");
+  const all = () =>
+    props.type === "staged" || (props.type === "working" && count("staged") && !count("unstaged"))
+      ? "unstage"
+      : "stage";
   const actions = (
     <div class="changes-filter">
       <Segmented

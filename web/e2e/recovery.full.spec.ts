@@ -28,6 +28,14 @@ test("a blank turn is recovered under a chip, and a held run goes on with anothe
   expect((await rig.requests()).map(({ model }) => model)).toEqual(["basic", "basic", "basic", "basic", "small"]);
 });
 
+test("a refused credential leads to its provider", async ({ page, rig }) => {
+  await rig.script([{ status: 401 }]);
+  await openApp(page, rig);
+  await send(page, "Go");
+  await button(page, "Renew the credential").click();
+  await expect(page.getByRole("dialog").getByRole("heading", { name: "scripted" })).toBeVisible();
+});
+
 test("a damaged session whose folder is gone is read, repaired and goes on elsewhere", async ({ page, rig }) => {
   const cwd = join(rig.home, "gone");
   const session = await writeSession(rig, "Long ago", { cwd });

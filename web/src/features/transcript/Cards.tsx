@@ -111,6 +111,7 @@ export function HeldCard() {
   const resolve = (method: "session.retry" | "session.skip") => send(() => call(method, { session: view.id }));
   // Trying again would only be held again.
   const spent = () => view.problem?.code === "spent" && view.usage.cost >= (view.spendingLimit ?? Infinity);
+  const refused = () => /^40[13]\b/.test(view.problem?.message ?? "");
   return (
     <Card tone="problem" icon={CircleExclamationPoint} title={t("transcript.held")}>
       <p>{view.problem?.message}</p>
@@ -136,6 +137,9 @@ export function HeldCard() {
               {t("action.retryWith")}
             </Button>
           </Show>
+        </Show>
+        <Show when={refused()}>
+          <Button onClick={() => perform("login", view.model?.provider)}>{t("transcript.renew")}</Button>
         </Show>
         <Show when={canSkip(view)}>
           <Button onClick={() => resolve("session.skip")}>{t("transcript.skip")}</Button>

@@ -148,6 +148,7 @@ export default {
   "transcript.retryIn": "in {seconds}s",
   "transcript.held": "The run did not finish",
   "transcript.retry": "Retry",
+  "transcript.renew": "Renew the credential",
   "transcript.skip": "Skip",
 
   "transcript.ask.read": "Pi wants to read a file",

@@ -1537,6 +1537,7 @@ export default {
   "transcript.retryIn": "{seconds} 秒后",
   "transcript.held": "运行未完成",
   "transcript.retry": "重试",
+  "transcript.renew": "更新凭据",
   "transcript.skip": "跳过",
   "transcript.ask.read": "Pi 想读取文件",
   "transcript.ask.write": "Pi 想写入文件",

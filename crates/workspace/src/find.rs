@@ -30,7 +30,10 @@ fn name_of(path: &str) -> &str {
 impl Paths {
     pub fn of(roots: &Roots) -> Self {
         let files = roots.walk().build().flatten().filter(|entry| entry.file_type().is_some_and(|it| !it.is_dir()));
-        let mut paths: Vec<_> = files.take(MAX_PATHS).map(|entry| roots.relative(entry.path())).collect();
+        Self::new(files.take(MAX_PATHS).map(|entry| roots.relative(entry.path())).collect())
+    }
+
+    fn new(mut paths: Vec<String>) -> Self {
         paths.sort_by_cached_key(|path| (name_of(path).len(), path.len()));
         // Copied in their new order, they lie in memory as they are read.
         Self(paths.iter().map(|path| path.as_str().into()).collect())
@@ -160,5 +163,18 @@ impl Roots {
         let more = matches.len() > MAX_MATCHES;
         matches.truncate(MAX_MATCHES);
         Ok(Matches { matches, more })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_found_behind_more_matches_than_are_ranked() {
+        let crowd = (0..4 * MAX_RANKED).map(|number| format!("pool/of/rust/{number}.rs"));
+        let paths = Paths::new(crowd.chain(["deep/down/port_and_a_long_name.rs".into()]).collect());
+        assert_eq!(paths.find("port", 1)[0].path, "deep/down/port_and_a_long_name.rs");
+        assert_eq!(paths.find("rust/3999", 1)[0].path, "pool/of/rust/3999.rs");
     }
 }

@@ -130,19 +130,17 @@ impl Roots {
 
     /// Through every shown root, as ripgrep with `--hidden` goes.
     pub fn walk(&self) -> WalkBuilder {
-        let (mut walk, roots) = (WalkBuilder::new(&self.cwd), self.clone());
+        let roots = self.clone();
         // A root inside another has a walk of its own, since the outer one may ignore it.
         let mut others: Vec<_> = self.shown().map(|folder| &folder.path).filter(|path| **path != self.cwd).collect();
         others.sort();
         others.dedup();
-        for path in others {
-            walk.add(path);
-        }
-        walk.hidden(false).require_git(false).filter_entry(move |entry| {
+        let mut walk = crate::search::walk(&self.cwd, &others, move |entry| {
             let is_root = entry.file_type().is_some_and(|it| it.is_dir())
                 && roots.folders.iter().any(|it| it.path == entry.path());
-            !is_root && entry.file_name() != ".git" && !roots.is_credential(entry.path())
+            !is_root && !roots.is_credential(entry.path())
         });
+        walk.require_git(false);
         walk
     }
 }

@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 /// A binary file may be a single line.
 pub(crate) const MAX_LINE: usize = 64 << 20;
 const MAX_GLOB: usize = 1000;
+const MAX_IGNORE_FILE: u64 = 1 << 20;
 
 pub struct Search<Skip> {
     /// A resolved path, of a folder or a file.
@@ -48,16 +49,41 @@ pub(crate) fn check_glob(glob: &str) -> Result<()> {
     if glob.chars().nth(MAX_GLOB).is_some() { Err(error.hint("Search in several steps.")) } else { Ok(()) }
 }
 
+/// A walk reads these files whole, even if they are pipes or links to `/dev/zero`.
+fn has_fit_rules(folder: &Path) -> bool {
+    let about = |name: &str| folder.join(name).metadata().ok();
+    let git = about(".git").and_then(|git| if git.is_dir() { about(".git/info/exclude") } else { Some(git) });
+    let mut files = [git, about(".gitignore"), about(".ignore")].into_iter().flatten();
+    files.all(|file| file.is_dir() || (file.is_file() && file.len() <= MAX_IGNORE_FILE))
+}
+
+/// Passes over a folder whose ignore files cannot be read. If it is at or above a root, no ignore file is honoured.
+pub(crate) fn walk(
+    root: &Path,
+    others: &[&PathBuf],
+    keep: impl Fn(&DirEntry) -> bool + Send + Sync + 'static,
+) -> WalkBuilder {
+    let mut walk = WalkBuilder::new(root);
+    for other in others {
+        walk.add(other);
+    }
+    let honours = root.ancestors().chain(others.iter().flat_map(|it| it.ancestors())).all(has_fit_rules);
+    walk.standard_filters(honours).hidden(false).filter_entry(move |entry| {
+        let is_folder = entry.file_type().is_some_and(|it| it.is_dir());
+        entry.file_name() != ".git" && keep(entry) && (!is_folder || has_fit_rules(entry.path()))
+    });
+    walk
+}
+
 impl<Skip: Fn(&Path) -> bool + Send + Sync + 'static> Search<Skip> {
     fn walk(self) -> Result<WalkBuilder> {
         let Self { root, skip } = self;
         root.metadata()
             .map_err(|cause| ErrorCode::NotFound.because(format!("Could not search {}: {cause}", root.display())))?;
-        let mut walk = WalkBuilder::new(&root);
+        let mut walk = walk(&root, &[], move |entry| !skip(entry.path()));
         // In a repository, its `.gitignore` stops at a nested one.
         let is_in_repository = root.ancestors().any(|folder| folder.join(".git").exists());
-        walk.hidden(false).require_git(is_in_repository).sort_by_file_name(Ord::cmp);
-        walk.filter_entry(move |entry| entry.file_name() != ".git" && !skip(entry.path()));
+        walk.require_git(is_in_repository).sort_by_file_name(Ord::cmp);
         Ok(walk)
     }
 

@@ -182,3 +182,22 @@ async fn searches_cover_every_root_and_honour_ignore_files() {
     server.here("index.rebuild", json!({})).await;
     assert_eq!(status("ready").await["files"], 5);
 }
+
+#[tokio::test]
+async fn an_ignore_file_that_is_huge_or_a_pipe_is_not_read() {
+    let rig = without_pi().await;
+    let huge = "*\n".repeat(1 << 20);
+    for folder in ["fit", "huge", "pipe", "linked"] {
+        rig.home.write(&format!("project/{folder}/notes"), "needle");
+    }
+    rig.home.write("project/huge/.gitignore", &huge);
+    rig.sh("mkfifo pipe/.ignore && ln -s ../pipe/.ignore linked/.gitignore");
+    let server = rig.serve().await;
+    let found = async || {
+        let found = server.here("file.search", json!({"query": "needle"})).await;
+        list(&found["matches"]).iter().map(|it| it["path"].clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(found().await, ["fit/notes"]);
+    rig.home.write("project/.ignore", &huge);
+    assert_eq!(found().await, ["fit/notes"]);
+}

@@ -1,4 +1,6 @@
+use std::any::Any;
 use std::fmt::{self, Display};
+use std::io::{self, ErrorKind};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -77,8 +79,15 @@ pub trait Context<T> {
     fn context(self, action: impl Display) -> Result<T>;
 }
 
-impl<T, E: Display> Context<T> for Result<T, E> {
+impl<T, E: Display + 'static> Context<T> for Result<T, E> {
     fn context(self, action: impl Display) -> Result<T> {
-        self.map_err(|cause| ErrorCode::Failed.because(format!("{action}: {cause}")))
+        self.map_err(|cause| {
+            let code = match (&cause as &dyn Any).downcast_ref().map(io::Error::kind) {
+                // A name that the system does not take, such as a long one or one with a NUL, is the request's fault.
+                Some(ErrorKind::InvalidInput | ErrorKind::InvalidFilename) => ErrorCode::Invalid,
+                _ => ErrorCode::Failed,
+            };
+            code.because(format!("{action}: {cause}"))
+        })
     }
 }

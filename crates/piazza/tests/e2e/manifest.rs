@@ -59,6 +59,7 @@ async fn settings_are_written_back_and_only_the_users_own_change_is_trusted() {
     assert_eq!(server.try_here("workspace.configure", json!({"changes": {"instructions": 7}})).await.0, 400);
     assert_eq!(rig.home.read("project/test.workspace.json"), new);
 
+    assert_eq!(server.attempt("workspace.create", json!({"path": "~/api", "name": "é".repeat(199)})).await.0, 400);
     let made = server.call("workspace.create", json!({"path": "~/api", "name": "The API"})).await;
     assert_eq!(
         (&made["name"], &made["file"]),

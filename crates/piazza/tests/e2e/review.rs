@@ -32,6 +32,7 @@ async fn the_working_tree_is_read_and_reverted_hunk_by_hunk() {
 
     rig.sh("printf '\\0b' > a.png");
     let image = files(&server, "unstaged").await[0].take();
+    assert_eq!(server.try_here("diff.download", json!({"path": "a\0b", "side": image["before"]})).await.0, 400);
     let old = server.here("diff.download", json!({"path": "a.png", "side": image["before"]})).await;
     let chunk = server.call("download.read", json!({"id": old["id"], "offset": 0})).await;
     assert_eq!(

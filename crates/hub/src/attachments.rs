@@ -2,7 +2,7 @@
 
 use crate::random_id;
 use base64::prelude::*;
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult};
 use piazza_pi::Message;
 use piazza_protocol::{Attachment, Context, Error, ErrorCode, Image, Result, Upload};
 use std::fs::{self, File};
@@ -124,7 +124,12 @@ fn check(path: &Path, name: &str) -> Result<()> {
         error.hint("Save it again as PNG, JPEG, GIF or WebP. If it is another kind of file, give it its real ending.")
     };
     match image_format(path) {
-        Some(format) => fit(path, format).map_err(|cause| refused(cause.to_string())),
+        Some(format) => fit(path, format).map_err(|cause| match cause {
+            ImageError::Limits(_) => ErrorCode::TooLarge
+                .because(format!("{name} has more than 512 MB of pixels"))
+                .hint("Scale it down first."),
+            _ => refused(cause.to_string()),
+        }),
         None if ImageFormat::from_path(name).is_ok_and(|format| format.reading_enabled()) => {
             Err(refused("its content is something else".into()))
         }

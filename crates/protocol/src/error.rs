@@ -39,7 +39,13 @@ wire! {
 
 impl ErrorCode {
     pub fn because(self, message: impl Into<String>) -> Error {
-        Error { code: self, message: message.into(), hint: None }
+        let mut message: String = message.into();
+        // These quote the request, which may be so long that nobody would get to the reason.
+        if matches!(self, Self::Invalid | Self::NotFound | Self::UnknownMethod) && message.len() > 4000 {
+            let middle = message.floor_char_boundary(500)..message.floor_char_boundary(message.len() - 500);
+            message.replace_range(middle, "…");
+        }
+        Error { code: self, message, hint: None }
     }
 
     pub fn http_status(self) -> u16 {

@@ -46,6 +46,9 @@ async fn what_only_claims_to_be_an_image_is_refused() {
         assert_eq!(status, 400, "{name}");
         assert_has(error, &format!("{name} is not a usable image"));
     }
+    // The start of a GIF of 65,535 pixels a side.
+    let gif = b"GIF89a\xff\xff\xff\xff\x80\0\0\0\0\0\0\0\0,\0\0\0\0\xff\xff\xff\xff\0\x02\x02D\x01\0;\0";
+    assert_has(upload(&server, "wide.gif", gif).await.1, "more than 512 MB of pixels");
     assert_eq!(std::fs::read_dir(rig.home.path.join("data/attachments")).unwrap().count(), 0);
     let prompt = json!({"text": "Look", "attachments": ["../private"]});
     assert_eq!(server.create().await.attempt("session.prompt", prompt).await.0, 404);

@@ -181,6 +181,7 @@ async fn a_schedule_that_cannot_run_is_refused() {
         (json!({"worktree": true}), "repository"),
         (cron("* * * * * *"), "is not a cron expression"),
         (cron("*/0 * * * *"), "is not a cron expression"),
+        (json!({"timeZone": "é".repeat(5000)}), "é…é"),
         (cron("é"), "is not a cron expression"),
         (cron("0 0 31 4 *"), "never comes"),
         (once("2020-01-01T09:00"), "has passed"),

@@ -1,5 +1,5 @@
 import { createEffect, createMemo, createSignal, type JSX, mapArray, on, onCleanup, onMount, Show } from "solid-js";
-import { Virtualizer, type VirtualizerHandle } from "virtua/solid";
+import { type CustomItemComponentProps, Virtualizer, type VirtualizerHandle } from "virtua/solid";
 import { t } from "../../i18n";
 import type { FileChange } from "../../protocol/generated";
 import { stored } from "../../ui/stored";
@@ -29,6 +29,13 @@ type Props = {
 const SPLIT_FROM_PX = 640;
 const LINE_PX = 20;
 const [wantsSplit, updateSplit] = stored("diffSplit", false);
+
+/** Lighter than the list's own wrapper, which is also hidden until it has been measured, and so styled twice. */
+const Placed = (props: CustomItemComponentProps) => (
+  <div ref={props.ref} class="diff-row" style={{ top: props.style.top }}>
+    {props.children}
+  </div>
+);
 
 /** The changes to some files, as one list of which only the rows on the screen exist. It fills its parent. */
 export function DiffView(props: Props) {
@@ -172,6 +179,7 @@ export function DiffView(props: Props) {
             list = handle;
           }}
           data={rows()}
+          item={Placed}
           itemSize={LINE_PX}
           bufferSize={400}
           onScroll={onScroll}

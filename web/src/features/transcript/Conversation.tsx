@@ -34,6 +34,9 @@ const SCREENS_AHEAD = 4;
 /** An answer of more items than this goes without its total until it has been scrolled through. */
 const LONGEST_ANSWER = 1000;
 
+// Nearly every session shows code, and a font that comes after its text has all of that laid out again.
+document.fonts.load('1em "JetBrains Mono"').catch(() => {});
+
 const EDGES = ["earlier", "later"] as const;
 type Edge = (typeof EDGES)[number];
 

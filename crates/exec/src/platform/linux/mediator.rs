@@ -93,11 +93,19 @@ impl Mediator {
                         drop(scope.spawn(move || self.answer(call)))
                     }
                     Ok(()) => self.answer(call),
-                    Err(Some(libc::EINTR | libc::ENOENT)) => {}
+                    Err(Some(libc::EINTR | libc::ENOENT)) if self.has_callers() => {}
                     Err(_) => return,
                 }
             }
         })
+    }
+
+    /// Once the last process under the filter has ended, waiting for a call fails at once, for ever.
+    fn has_callers(&self) -> bool {
+        let mut state = libc::pollfd { fd: self.listener.as_raw_fd(), events: 0, revents: 0 };
+        // SAFETY: the struct outlives the call.
+        unsafe { libc::poll(&mut state, 1, 0) };
+        state.revents & libc::POLLHUP == 0
     }
 
     fn control<T>(&self, request: libc::Ioctl, argument: &mut T) -> io::Result<()> {

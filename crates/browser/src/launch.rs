@@ -1,6 +1,6 @@
 //! Finds a browser, and makes its command line.
 
-use piazza_exec::platform;
+use piazza_exec::{locate, platform};
 use piazza_protocol::{Environment, ErrorCode, Result};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
@@ -50,16 +50,12 @@ const FLAGS: &[&str] = &[
 ];
 
 pub fn find(env: &Environment) -> Result<PathBuf> {
-    let path = env.get("PATH").cloned().unwrap_or_default();
-    // Joined to a folder, an absolute name stays as it is.
-    let folders = || std::env::split_paths(&path).filter(|folder| folder.is_absolute()).chain(["/".into()]);
-    let locate = |name: &str| folders().map(|folder| folder.join(name)).find(|program| program.is_file());
     match env.get("PIAZZA_BROWSER").filter(|name| !name.is_empty()) {
-        Some(name) => locate(name).ok_or_else(|| {
+        Some(name) => locate(name, env).ok_or_else(|| {
             let error = ErrorCode::Setup.because(format!("PIAZZA_BROWSER names {name}, which is not there"));
             error.hint("Give the absolute path of Chrome, Edge or Chromium, or a name on the PATH.")
         }),
-        None => NAMES.into_iter().find_map(locate).ok_or_else(|| {
+        None => NAMES.into_iter().find_map(|name| locate(name, env)).ok_or_else(|| {
             let error = ErrorCode::Setup.because("No Chrome, Edge or Chromium was found");
             error.hint("Install one, or set PIAZZA_BROWSER to its path.")
         }),

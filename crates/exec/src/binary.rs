@@ -1,5 +1,6 @@
-//! Where this program is installed.
+//! Where this program and others are installed.
 
+use piazza_protocol::Environment;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -16,4 +17,23 @@ pub fn binary() -> &'static Path {
 /// The data folder of a portable installation.
 pub fn portable_folder() -> Option<PathBuf> {
     Some(binary().with_file_name("data")).filter(|folder| folder.is_dir())
+}
+
+/// A relative folder on the `PATH` is passed over, since it would name a project's programs.
+pub fn locate(program: &str, env: &Environment) -> Option<PathBuf> {
+    let folders = std::env::split_paths(env.get("PATH").map_or("", String::as_str)).filter(|it| it.is_absolute());
+    // Joined to a folder, an absolute name stays as it is.
+    folders.chain(["/".into()]).map(|folder| folder.join(program)).find(|file| file.is_file())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_absolute_folders_are_searched() {
+        let on = |path: &str| locate("Cargo.toml", &[("PATH".into(), path.into())].into());
+        assert_eq!(on("."), None);
+        assert_eq!(on(env!("CARGO_MANIFEST_DIR")), Some(env!("CARGO_MANIFEST_PATH").into()));
+    }
 }

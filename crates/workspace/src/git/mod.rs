@@ -6,8 +6,9 @@ mod working;
 pub use delta::*;
 pub use working::Between;
 
-use piazza_exec::{MAX_SETTINGS, read_text};
+use piazza_exec::{MAX_SETTINGS, locate, read_text};
 use piazza_protocol::{Context, Environment, ErrorCode, FileMode, GitMark, Result};
+use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -65,7 +66,8 @@ pub(crate) fn setting(repository: &Path, key: &str) -> Option<String> {
 
 /// Git as the user has set it up.
 pub fn command(folder: &Path, env: &Environment) -> Command {
-    let mut git = Command::new("git");
+    // With a whole path, it starts without a copy of this process's memory map.
+    let mut git = Command::new(locate(&format!("git{EXE_SUFFIX}"), env).unwrap_or_else(|| "/usr/bin/git".into()));
     let env = env.iter().filter(|(name, _)| !name.starts_with("GIT_") && !name.starts_with("PIAZZA_"));
     git.env_clear().envs(env).current_dir(folder).stdin(Stdio::null());
     git

@@ -85,11 +85,10 @@ impl Owner {
     }
 
     pub fn start_group(&self, command: &mut Command) -> io::Result<Group> {
-        self.start(command, Entry::default())
+        self.enter(Group::spawn(command)?, Entry::default())
     }
 
-    pub(crate) fn start(&self, command: &mut Command, entry: Entry) -> io::Result<Group> {
-        let mut group = Group::spawn(command)?;
+    pub(crate) fn enter(&self, mut group: Group, entry: Entry) -> io::Result<Group> {
         let entry = Entry { birth: platform::birth(group.id).unwrap_or_default(), ..entry };
         // On a full disk the command should still run; it may be the one that makes room.
         drop(fs::write(group.entry.insert(self.ledger.join(group.id.to_string())), serde_json::to_vec(&entry)?));

@@ -61,8 +61,7 @@ impl Owner {
         shell: Shell,
         Label { command, session, started_at }: Label,
     ) -> io::Result<mpsc::Receiver<Output>> {
-        let (reader, writer) = io::pipe()?;
-        let group = platform::start(&shell, writer, self)?;
+        let (group, reader) = platform::start(&shell, self)?;
         let reader = platform::read_pipe(reader)?;
         let (sender, receiver) = mpsc::channel(4);
         let (owner, id, ended) = (self.clone(), group.id, CancellationToken::new());

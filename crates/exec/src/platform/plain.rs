@@ -1,7 +1,7 @@
 //! Commands on systems that have no supervisor and no sandbox: a process group is all there is.
 
 use crate::{Group, Owner, Shell};
-use std::io::{self, PipeWriter};
+use std::io::{self, PipeReader};
 use std::path::PathBuf;
 use std::process::{ExitCode, Stdio};
 use std::time::SystemTime;
@@ -9,13 +9,13 @@ use tokio::process::Command;
 
 const NO_SANDBOX: &str = "The sandbox exists only on Linux";
 
-pub(crate) fn start(shell: &Shell, output: PipeWriter, owner: &Owner) -> io::Result<Group> {
+pub(crate) fn start(shell: &Shell, owner: &Owner) -> io::Result<(Group, PipeReader)> {
     if shell.sandbox.is_some() {
         return Err(io::Error::other(NO_SANDBOX));
     }
-    let mut command = Command::new(&shell.program);
+    let (mut command, (reader, writer)) = (Command::new(&shell.program), io::pipe()?);
     command.args(&shell.arguments).current_dir(&shell.cwd).env_clear().envs(&shell.env);
-    owner.start(command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output), Default::default())
+    Ok((owner.start_group(command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer))?, reader))
 }
 
 pub(crate) async fn exited(group: &mut Group, _shell: &Shell, _owner: &Owner) -> i32 {

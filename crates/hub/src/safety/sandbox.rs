@@ -11,7 +11,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 /// In the home folder.
-const CREDENTIALS: [&str; 30] = [
+const CREDENTIALS: [&str; 31] = [
     ".ssh",
     ".aws",
     ".gnupg",
@@ -42,6 +42,7 @@ const CREDENTIALS: [&str; 30] = [
     ".zsh_history",
     "Library/Keychains",
     "/etc/shadow",
+    "/etc/shadow-",
 ];
 /// The endings of variables that hold credentials.
 const CREDENTIAL_VARIABLES: [&str; 10] = [
@@ -126,9 +127,8 @@ impl Hub {
     }
 
     /// Gives a command its sandbox, and the environment that lets ordinary tools work in there.
-    pub(crate) fn confine(&self, shell: &mut Shell, project: &Project, folders: &Folders, may: &Confinement) {
-        let (Places { roots, mut credentials, protected, read_only: memory }, home) =
-            (self.places(project, folders), resolved(folders.home().into()));
+    pub(crate) fn confine(&self, shell: &mut Shell, project: &Project, places: Places, home: &Path, may: &Confinement) {
+        let (Places { roots, mut credentials, protected, read_only: memory }, home) = (places, resolved(home.into()));
         let mut writable = if may.scratch { give_caches(shell, &self.scratch(project), &home) } else { Vec::new() };
         let mut read_only = Vec::new();
         for root in roots.into_iter().filter(|root| may.roots && !home.starts_with(root)) {

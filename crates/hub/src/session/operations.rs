@@ -42,10 +42,9 @@ impl Session {
                 }
             }
             (Some(Operation::Shell(mut command)), Call::Shell { command: text }, _) => {
-                verdict
-                    .confinement
-                    .iter()
-                    .for_each(|may| self.hub.confine(&mut command.shell, &project, &self.folders(), may));
+                if let Some(may) = &verdict.confinement {
+                    self.hub.confine(&mut command.shell, &project, places, self.folders().home(), may);
+                }
                 self.run(command, text, verdict.confinement, reply);
             }
             (Some(Operation::AddressComment { id, reply: words }), ..) => {

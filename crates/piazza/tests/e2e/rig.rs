@@ -203,14 +203,19 @@ impl Server {
 
     /// The ids of the hub's Pi processes.
     pub fn pis(&self) -> Vec<u32> {
+        self.children_with("environ", "PIAZZA_BRIDGE=")
+    }
+
+    /// Those whose file in `/proc` has the text.
+    pub fn children_with(&self, file: &str, text: &str) -> Vec<u32> {
         let parent = format!("PPid:\t{}\n", self.child.id().unwrap());
-        let is_pi = |id: &u32| {
+        let is_meant = |id: &u32| {
             let is_child = fs::read_to_string(format!("/proc/{id}/status")).is_ok_and(|it| it.contains(&parent));
-            let has_bridge = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).contains("PIAZZA_BRIDGE=");
-            is_child && fs::read(format!("/proc/{id}/environ")).is_ok_and(has_bridge)
+            is_child
+                && fs::read(format!("/proc/{id}/{file}")).is_ok_and(|it| String::from_utf8_lossy(&it).contains(text))
         };
         let ids = fs::read_dir("/proc").unwrap().filter_map(|it| it.ok()?.file_name().to_str()?.parse().ok());
-        ids.filter(is_pi).collect()
+        ids.filter(is_meant).collect()
     }
 
     pub async fn end(mut self, name: &str) {

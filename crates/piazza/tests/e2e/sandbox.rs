@@ -233,6 +233,25 @@ async fn nothing_is_left_after_the_hub_is_killed() {
 }
 
 #[tokio::test]
+async fn the_spare_supervisor_is_replaced_if_it_dies_and_ends_with_the_hub() {
+    let rig = Rig::with_defaults().await;
+    let server = rig.serve().await;
+    let (session, supervisors) = (server.create().await, || server.children_with("cmdline", "piazza-supervisor"));
+    let run = async |name: &str| {
+        rig.attempt(&session, [Reply::bash(&format!("echo ran > {name}"))]).await;
+        assert_eq!(rig.home.read(&format!("project/{name}")), "ran\n");
+        eventually("only the spare is left", || supervisors().len() == 1).await;
+        supervisors()[0]
+    };
+    let spare = run("first").await;
+    signal("KILL", spare);
+    eventually("it has died", || !is_alive(spare)).await;
+    let spare = run("second").await;
+    signal("KILL", server.child.id().unwrap());
+    eventually("it has ended", || !is_alive(spare)).await;
+}
+
+#[tokio::test]
 async fn git_writes_follow_their_permission_also_in_a_linked_worktree() {
     let rig = Rig::with_defaults().await;
     assert!(rig.home.command("git").args(["worktree", "add", "../linked"]).output().unwrap().status.success());

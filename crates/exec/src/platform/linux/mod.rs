@@ -14,8 +14,9 @@ pub(crate) use procfs::{birth, kill_family, kill_leftovers, ports};
 
 use crate::group::Entry;
 use crate::{Group, Owner, Sandbox, Shell};
+use parking_lot::Mutex;
 use rustix::process::{WaitOptions, getpid, set_child_subreaper, wait};
-use std::io::{self, PipeWriter, Write};
+use std::io::{self, PipeReader, Write};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Command, ExitCode, Stdio};
@@ -25,6 +26,9 @@ const ROLE: &str = "piazza-supervisor";
 /// What a shell exits with when it cannot run a command.
 const CANNOT_RUN: i32 = 126;
 
+/// A supervisor's start takes as long as the sandbox's, so the next one starts while a command runs. It ends with its stdin.
+static SPARE: Mutex<Option<(Group, PipeReader)>> = Mutex::new(None);
+
 fn supervisor() -> Command {
     // This path holds even when the binary has been replaced on disk.
     let mut command = Command::new("/proc/self/exe");
@@ -32,9 +36,16 @@ fn supervisor() -> Command {
     command
 }
 
-pub(crate) fn start(shell: &Shell, output: PipeWriter, owner: &Owner) -> io::Result<Group> {
+fn start_supervisor() -> io::Result<(Group, PipeReader)> {
+    let (reader, writer) = io::pipe()?;
+    Ok((Group::spawn(tokio::process::Command::from(supervisor()).stdout(writer))?, reader))
+}
+
+pub(crate) fn start(shell: &Shell, owner: &Owner) -> io::Result<(Group, PipeReader)> {
+    let spare = SPARE.lock().take_if(|(group, _)| matches!(group.leader.try_wait(), Ok(None)));
+    let (group, output) = spare.map_or_else(start_supervisor, Ok)?;
     let entry = Entry { workspace: Some(shell.cwd.clone()), sandboxed: shell.sandbox.is_some(), ..Entry::default() };
-    owner.start(tokio::process::Command::from(supervisor()).stdout(output), entry)
+    Ok((owner.enter(group, entry)?, output))
 }
 
 /// Gives the supervisor its orders, and waits for the shell's exit code.
@@ -42,6 +53,9 @@ pub(crate) async fn exited(group: &mut Group, shell: &Shell, owner: &Owner) -> i
     let talk = async {
         let orders = serde_json::to_string(&(shell, &*owner.ledger)).ok()? + "\n";
         group.leader.stdin.as_mut()?.write_all(orders.as_bytes()).await.ok()?;
+        let old = std::mem::replace(&mut *SPARE.lock(), start_supervisor().ok());
+        // One that has ended has left nothing behind, and its id may be another's by now.
+        old.into_iter().for_each(|(mut old, _)| old.is_gone = old.leader.id().is_none());
         BufReader::new(group.leader.stderr.take()?).lines().next_line().await.ok()??.parse().ok()
     };
     talk.await.unwrap_or(128 + libc::SIGKILL)

@@ -103,6 +103,10 @@ impl Crawler<'_> {
             let has_many =
                 index.store.query::<(i64,)>("SELECT key FROM files LIMIT 1 OFFSET ?", [BATCH_FILES as i64])?;
             index.tell(|work| work.is_long |= !has_many.is_empty());
+            // Just after a start, the first page is served from the rows that are there, and should have the cores.
+            if !has_many.is_empty() && index.tell(|work| work.places.is_empty()) {
+                std::thread::sleep(GATHERING);
+            }
             files.extend(self.look_everywhere()?);
             // A few at a time, so that no question waits for long.
             let (sql, mut after) =

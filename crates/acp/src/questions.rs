@@ -125,7 +125,7 @@ fn why(reason: &Reason) -> &'static str {
         (Cause::Tool, _) => "Runs outside the gate and the sandbox",
         (Cause::Schedule, _) => "Runs later, without you",
         (_, EffectKind::Network) => "Needs the network",
-        (_, EffectKind::WritesGit) => "Changes the Git repository",
+        (_, EffectKind::WritesGit) => "Changes the git repository",
         (_, EffectKind::WritesFs) => "Changes a file",
         (_, EffectKind::ReadsFs) => "Reads a file",
         _ => "Runs a command",

@@ -122,7 +122,7 @@ fn why(reason: &Reason, has_no_sandbox: bool) -> &'static str {
         (_, EffectKind::RunsShell) if has_no_sandbox => "Commands ask, because the sandbox is not available.",
         (_, EffectKind::RunsShell) => "This workspace asks before a command runs.",
         (_, EffectKind::Network) => "It needs the network.",
-        (_, EffectKind::WritesGit) => "It changes the Git repository.",
+        (_, EffectKind::WritesGit) => "It changes the git repository.",
     }
 }
 

@@ -129,7 +129,7 @@ impl Handle {
     pub async fn choose(&self, model: Option<ModelRef>, thinking: Option<String>) -> Result<()> {
         let pi = self.writing_pi().await?;
         if let Some(model) = &model {
-            let hint = "`pi --list-models` shows the models that have credentials.";
+            let hint = "Enter /model in Piazza to see the models that have credentials.";
             pi.set_model(model).await.map_err(|error| error.hint(hint))?;
         }
         if let Some(level) = &thinking {

@@ -49,6 +49,8 @@ soak:
 
 fuzz:
 	FUZZ_INPUTS=$(or $(FUZZ_INPUTS),20000) cargo test --locked --workspace fuzzed
+	cargo build --locked --workspace
+	scripts/fuzz-api
 
 screenshot: $(WEB) chromium
 	cargo build --locked --workspace

@@ -70,7 +70,7 @@ class Things:
     changes = {"name": "Hello"}
     command = "true"
     line = 1
-    reach = {"type": "command", "command": ["false"]}
+    reach = {"type": "command", "command": ["env", "PIAZZA_DATA_DIR=/tmp/host", "/opt/piazza", "app-server"]}
     server = {"command": "false"}
     config = {"baseUrl": f"{places['model']}/v1", "api": "openai-completions"}
 
@@ -82,6 +82,10 @@ class Things:
     def device(self):
         api("auth.signIn", password="scratch")
         return next(it["id"] for it in api("device.list")["devices"] if it["id"] != own_device)
+
+    @property
+    def machine(self):
+        return api("host.save", name=self.name, reach=self.reach)["name"]
 
     @cached_property
     def version(self):
@@ -174,6 +178,8 @@ def name_of_thing(method, key):
         return "to"
     if group == "mcp" and key == "changes":
         return "server"
+    if method in ("host.connect", "host.remove") and key == "name":
+        return "machine"
     if method == "file.list" and key == "path":
         return "subfolder"
     return group if key == "id" else key
@@ -194,6 +200,9 @@ def before_call(context, case, kwargs):
         for file, content in settings.items():
             if not file.exists() or file.read_bytes() != content:
                 file.write_bytes(content)
+        # A host that is down answers 500 by design, and those that schemathesis has made up are down.
+        for host in api("host.list")["hosts"]:
+            api("host.remove", name=host["name"])
         things, last = Things() if SPOILS.search(last) else things, method
     if not isinstance(case.body, dict):
         return

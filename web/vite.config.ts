@@ -45,9 +45,22 @@ export const ownIcon: Plugin = {
   },
 };
 
+/** Chromium then compiles the first screen's functions on another thread. A banner would not be the first line. */
+const compileEarly: Plugin = {
+  name: "compile-early",
+  generateBundle: {
+    order: "post",
+    handler(_, bundle) {
+      for (const file of Object.values(bundle)) {
+        if (file.type === "chunk" && file.isEntry) file.code = `//# allFunctionsCalledOnLoad\n${file.code}`;
+      }
+    },
+  },
+};
+
 export default defineConfig({
   base: "./",
-  plugins: [solid(), onlyWoff2, ownIcon, offline, precompress],
+  plugins: [solid(), onlyWoff2, ownIcon, compileEarly, offline, precompress],
   build: {
     // The first versions with light-dark().
     target: ["chrome123", "firefox120", "safari17.5"],

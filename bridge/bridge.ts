@@ -8,6 +8,7 @@ import type {
   ToolInfo,
   ToolResultEventResult,
 } from "@earendil-works/pi-coding-agent";
+import { undoFailedAppends } from "./appends.ts";
 import { artifactTool } from "./artifact.ts";
 import { browserTools } from "./browser.ts";
 import { type Channel, openChannel } from "./channel.ts";
@@ -73,6 +74,7 @@ export default function bridge(pi: ExtensionAPI) {
     if (!isTied) {
       dismissDialogs(ctx);
       takeOverUi(channel);
+      undoFailedAppends();
       loadProvider(ctx);
       refuseBroken();
     }

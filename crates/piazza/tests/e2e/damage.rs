@@ -139,3 +139,23 @@ async fn a_full_disk_refuses_a_prompt_clearly_and_works_again_once_there_is_room
     server.until("session.list", json!({"query": "two"}), |page| page["total"] == 1).await;
     assert_eq!(problems(&server).await, "[]");
 }
+
+#[tokio::test]
+async fn an_entry_that_did_not_fit_on_the_disk_leaves_nothing_in_pis_file() {
+    let rig = Rig::new().await;
+    let script = r#"mkdir -p ~/.pi/agent/sessions && mount -t tmpfs -o size=1m none ~/.pi/agent/sessions && exec "$@""#;
+    let server = rig.serve_under(rig.command("unshare", &["-rm", "sh", "-c", script, "sh", PIAZZA])).await;
+    let (session, long) = (server.create().await, "Two. ".repeat(5000));
+    session.ask("One").await;
+    let ballast = format!("/proc/{}/root{}/.pi/agent/sessions/x", server.child.id().unwrap(), rig.home.path.display());
+    assert!(fs::write(&ballast, vec![0; 1 << 20]).is_err());
+    session.prompt(&long).await;
+    session.settles("held").await;
+    fs::remove_file(ballast).unwrap();
+    session.call("session.retry", json!({})).await;
+    let view = session.settles("idle").await;
+    server.pis().into_iter().for_each(|pi| signal("KILL", pi));
+    session.ask("Three").await;
+    assert_eq!(rig.sent("user"), ["One", &long, "Three"]);
+    assert!(!view.to_string().contains("damaged"));
+}

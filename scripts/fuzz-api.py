@@ -200,7 +200,7 @@ def before_call(context, case, kwargs):
         for file, content in settings.items():
             if not file.exists() or file.read_bytes() != content:
                 file.write_bytes(content)
-        # A host that is down answers 500 by design, and those that schemathesis has made up are down.
+        # The hosts that schemathesis has made up are down, and calls would wait for them.
         for host in api("host.list")["hosts"]:
             api("host.remove", name=host["name"])
         things, last = Things() if SPOILS.search(last) else things, method
@@ -236,14 +236,18 @@ def after_call(context, case, response):
         reply = post(last, params)
         cases[last] += 1
         successes[last] += reply.ok
-        if reply.status_code >= 500:
+        if reply.status_code >= 500 and reply.status_code != 502:
             failures.append(f"{last} {json.dumps(params):.300} gave {reply.text:.300}")
 
 
 checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+# A made-up host or address gives 502, as it should.
+config = Path("/tmp/schemathesis.toml")
+config.write_text('checks.not_a_server_error.expected-statuses = ["2xx", "3xx", "4xx", "502"]')
 try:
     cli(
-        ["run", "/opt/openapi.json", "--seed", seed, "--url", url, "--header", f"Authorization: Bearer {token}"]
+        ["--config-file", str(config), "run", "/opt/openapi.json", "--seed", seed, "--url", url]
+        + ["--header", f"Authorization: Bearer {token}"]
         + ["--checks", checks, "--suppress-health-check=all", "--warnings=off", "--generation-database=none"]
         + ["--phases=coverage,fuzzing", "--max-examples=10", f"--request-timeout={HANG_SECONDS}", "--no-shrink"]
         + ["--continue-on-failure", *options]

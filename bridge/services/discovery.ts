@@ -39,13 +39,13 @@ async function get(url: URL, address: string, headers: Entry, signal: AbortSigna
   if (status >= 300) {
     response.destroy();
     const hint = status < 400 ? "Redirects are not followed. Enter the final URL." : "Check the URL and the key.";
-    refuse("failed", `${url.origin}${url.pathname} answered with status ${status}`, hint);
+    refuse("unreachable", `${url.origin}${url.pathname} answered with status ${status}`, hint);
   }
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of response) {
     size += chunk.length;
-    if (size > MAX_BYTES) refuse("failed", `${url.host} sent more than 8 MB`);
+    if (size > MAX_BYTES) refuse("unreachable", `${url.host} sent more than 8 MB`);
     chunks.push(chunk);
   }
   try {
@@ -58,7 +58,7 @@ async function get(url: URL, address: string, headers: Entry, signal: AbortSigna
 /** Reads the lists of OpenAI, Anthropic and Google, with what OpenRouter, vLLM and llama.cpp add. */
 function modelsIn(body: unknown): FoundModel[] {
   const all = [body, asEntry(body).data, asEntry(body).models].find(Array.isArray);
-  if (!all) refuse("failed", "The answer is not a list of models", "Check the URL. It often ends in /v1.");
+  if (!all) refuse("unreachable", "The answer is not a list of models", "Check the URL. It often ends in /v1.");
   const text = (...values: unknown[]) => values.find((it): it is string => typeof it === "string" && it !== "");
   const count = (...values: unknown[]) =>
     values.find((it): it is number => Number.isInteger(it) && Number(it) > 0 && Number(it) < 2 ** 32);
@@ -113,7 +113,7 @@ export const discover = refusing(async (params: DiscoverModels, call): Promise<D
   const base = `${config.baseUrl}`;
   if (!/^https?:\/\//i.test(base) || !URL.canParse(base)) refuse("invalid", "Enter a URL with http:// or https://");
   const url = new URL(base);
-  const found = await lookup(hostOf(url), { all: true }).catch(() => refuse("failed", `There is no host ${url.host}`));
+  const found = await lookup(hostOf(url), { all: true }).catch(() => refuse("unreachable", `There is no host ${url.host}`));
   const addresses = found.map(({ address }) => address);
   const barred = addresses.find((address) => reachOf(address) === "never");
   if (barred) refuse("forbidden", `${barred} is a link-local or reserved address, which is never asked`);
@@ -136,7 +136,7 @@ export const discover = refusing(async (params: DiscoverModels, call): Promise<D
       cause = signal.aborted ? "it took too long" : `${code ?? "no answer"}`;
     }
   }
-  return refuse("failed", `Could not reach ${url.host}: ${cause}`, "Check the URL, and that the server runs.");
+  return refuse("unreachable", `Could not reach ${url.host}: ${cause}`, "Check the URL, and that the server runs.");
 });
 
 export async function findLocal({ ports }: { ports: string | null }): Promise<LocalServers> {

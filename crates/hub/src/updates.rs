@@ -1,7 +1,7 @@
 //! Reads the feed that names the latest release, and says how to install that. It installs nothing.
 
 use crate::{Hub, http};
-use piazza_protocol::{Context, ErrorCode, Installation, Result, Update};
+use piazza_protocol::{ErrorCode, Installation, Result, Update};
 use reqwest::redirect::Policy;
 use semver::Version;
 use std::env::consts::{ARCH, OS};
@@ -28,9 +28,10 @@ impl Hub {
             let error = ErrorCode::Setup.because("This build of Piazza has no update feed");
             error.hint(format!("Give a feed's address as updateFeed in {}.", self.settings_file().display()))
         })?;
-        let failed = format!("Could not read the update feed at {address}");
-        let feed = fetch(&http::client(Policy::default())?, address).await.context(&failed)?;
-        compare(&feed).context(failed)
+        let update = fetch(&http::client(Policy::default())?, address).await.and_then(|feed| compare(&feed));
+        update.map_err(|cause| {
+            ErrorCode::Unreachable.because(format!("Could not read the update feed at {address}: {cause}"))
+        })
     }
 }
 

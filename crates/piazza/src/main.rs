@@ -108,5 +108,5 @@ fn start(command: Command) -> Result<ExitCode> {
 
 /// 2 for what the user has to put right, 1 for what failed.
 fn exit_status(code: ErrorCode) -> u8 {
-    if matches!(code, ErrorCode::Failed | ErrorCode::Conflict) { 1 } else { 2 }
+    if matches!(code, ErrorCode::Failed | ErrorCode::Unreachable | ErrorCode::Conflict) { 1 } else { 2 }
 }

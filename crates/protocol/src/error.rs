@@ -34,6 +34,8 @@ wire! {
         Spent,
         /// Pi, the model or the system failed.
         Failed,
+        /// A host or a server that Piazza called gave no usable answer.
+        Unreachable,
     }
 }
 
@@ -60,6 +62,7 @@ impl ErrorCode {
             Self::Setup => 424,
             Self::TooMany => 429,
             Self::Failed => 500,
+            Self::Unreachable => 502,
         }
     }
 }

@@ -490,7 +490,7 @@ export type Empty = Record<symbol, never>;
 
 export type Entry = { name: string, path: string, folder: boolean, };
 
-export type ErrorCode = "invalid" | "unauthorized" | "forbidden" | "unknownMethod" | "notFound" | "conflict" | "tooLarge" | "tooMany" | "setup" | "spent" | "failed";
+export type ErrorCode = "invalid" | "unauthorized" | "forbidden" | "unknownMethod" | "notFound" | "conflict" | "tooLarge" | "tooMany" | "setup" | "spent" | "failed" | "unreachable";
 
 export type Export = { session: string, format: Format, };
 

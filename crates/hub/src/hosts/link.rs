@@ -139,7 +139,10 @@ impl Link {
         self.fail(ErrorCode::NotFound.because(format!("The host {} has been removed", self.name)));
     }
 
-    fn fail(&self, problem: Error) {
+    fn fail(&self, mut problem: Error) {
+        if problem.code == ErrorCode::Failed {
+            problem.code = ErrorCode::Unreachable;
+        }
         self.update(|it| {
             (it.state, it.problem, it.client, it.is_wanted) = (HostState::Down, Some(problem), None, false);
             it.failures += 1;
@@ -149,7 +152,7 @@ impl Link {
     /// Its last failure is one that only the user can mend. More tries might get them locked out.
     fn has_given_up(&self) -> Option<Error> {
         let standing = self.standing.borrow();
-        standing.problem.clone().filter(|it| standing.state == HostState::Down && it.code != ErrorCode::Failed)
+        standing.problem.clone().filter(|it| standing.state == HostState::Down && it.code != ErrorCode::Unreachable)
     }
 
     async fn keep(self: Arc<Self>, hub: Arc<Hub>) {
@@ -327,7 +330,7 @@ impl Link {
         async move {
             let reply = async { reply.ok_or_else(piazza_client::lost)?.await }.await;
             let mut reply = reply.map_err(|error| match mismatch {
-                _ if error == piazza_client::lost() => ErrorCode::Failed
+                _ if error == piazza_client::lost() => ErrorCode::Unreachable
                     .because(format!("The link to {name} dropped before it answered"))
                     .hint("Its runs go on. Once it is back, look whether this was done, and try again if not."),
                 Some(mismatch) if error.code == ErrorCode::UnknownMethod => error.hint(mismatch.to_string()),

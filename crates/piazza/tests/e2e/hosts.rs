@@ -174,7 +174,9 @@ async fn lists_are_merged_in_order_and_go_on_without_a_frozen_or_dead_host() {
     signal("KILL", link(&one));
     let is_explained = |it: &Value| it["hosts"][0]["problem"].to_string().contains("No route");
     assert_eq!(server.until("host.list", json!({}), is_explained).await["hosts"][0]["state"], "down");
-    assert_has(server.attempt("session.read", json!({"session": "d@one"})).await.1, "one cannot be reached: No route");
+    let (status, refusal) = server.attempt("session.read", json!({"session": "d@one"})).await;
+    assert_eq!(status, 502);
+    assert_has(refusal, "one cannot be reached: No route");
 
     server.end("TERM").await;
     let run = near.piazza(&["run", "Hi", "--session", "c@two"]).await;

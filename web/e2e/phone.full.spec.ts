@@ -8,6 +8,7 @@ import {
   messageBox,
   openApp,
   promptsSent,
+  runs,
   say,
   sessionOf,
   test,
@@ -219,4 +220,20 @@ test("the composer and sheets keep clear of the notch, and of a keyboard that co
   await page.locator("#model-button").tap();
   await expect.poll(async () => (await edges("dialog")).bottom).toBe(400);
   expect((await edges("dialog")).top).toBeGreaterThan(47);
+});
+
+test("a compound command is in sight with its answers, and its rules unfold", async ({ page, rig }) => {
+  await rig.permit({ shell: "ask" });
+  await rig.script([runs([..."abcdefgh"].map((name) => `mkdir ${name}`).join(" && ")), say("Made.")]);
+  await openApp(page, rig);
+  await tapOut(page, "Make folders");
+  const card = page.getByRole("region", { name: "Pi wants to run a command" });
+  for (const part of [card.locator(".command"), button(page, "Allow once"), button(page, "Deny")]) {
+    await expect(part).toBeInViewport({ ratio: 1 });
+  }
+  await expect(button(page, "Always allow")).toBeHidden();
+  await card.getByText("Always allow, with 8 rules").tap();
+  await expect(card.getByRole("listitem")).toHaveCount(8);
+  await button(page, "Always allow").tap();
+  await expect(page.getByRole("log")).toContainText("Made.");
 });

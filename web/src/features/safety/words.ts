@@ -39,6 +39,7 @@ export default {
   "why.notSandboxed": "Runs outside the sandbox, with your rights",
 
   "rule.always": "Always allow",
+  "rule.folded": "Always allow, with {count} rules",
   "rule.stores": "Stored for this workspace",
   "rule.prefix": "with any arguments",
   "rule.reads_fs": "Read",

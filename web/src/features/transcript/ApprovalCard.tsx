@@ -20,10 +20,47 @@ import { subjectOf } from "./describe";
 
 const NextTimes = lazy(() => import("../schedules/NextTimes"));
 
+/** More would push the command and its answers off a phone's screen. */
+const MAX_UNFOLDED = 2;
+
+/** The button is folded with its rules, so that it never stores what was not shown. */
+function Always(props: { approval: Approval; onAllow: (event: MouseEvent) => void }) {
+  const id = createUniqueId();
+  const rules = () => props.approval.rules.filter(({ cause }) => cause !== "host");
+  const Offer = () => (
+    <div class="approval-rules">
+      <Button title={t("rule.stores")} aria-describedby={id} onClick={props.onAllow}>
+        {t("rule.always")}
+      </Button>
+      <ul id={id}>
+        <Show when={props.approval.call.type === "browse"}>
+          <li>{t("rule.hosts")}</li>
+        </Show>
+        <For each={rules()}>
+          {(rule) => (
+            <li>
+              <RuleText rule={rule} />
+            </li>
+          )}
+        </For>
+      </ul>
+    </div>
+  );
+  return (
+    <div class="approval-always">
+      <Show when={rules().length > MAX_UNFOLDED} fallback={<Offer />}>
+        <details>
+          <summary>{t("rule.folded", { count: rules().length })}</summary>
+          <Offer />
+        </details>
+      </Show>
+    </div>
+  );
+}
+
 export function ApprovalCard(props: { view: Snapshot; approval: Approval }) {
   const { view } = props;
   const send = createSender();
-  const rulesId = createUniqueId();
   const [reason, setReason] = createSignal("");
   const answer = (answer: Answer) =>
     send(() =>
@@ -123,23 +160,7 @@ export function ApprovalCard(props: { view: Snapshot; approval: Approval }) {
         </div>
       </form>
       <Show when={props.approval.rules.length > 0 && !timing()}>
-        <div class="approval-always">
-          <Button title={t("rule.stores")} aria-describedby={rulesId} onClick={allow("always")}>
-            {t("rule.always")}
-          </Button>
-          <ul id={rulesId}>
-            <Show when={kind() === "browse"}>
-              <li>{t("rule.hosts")}</li>
-            </Show>
-            <For each={props.approval.rules.filter(({ cause }) => cause !== "host")}>
-              {(rule) => (
-                <li>
-                  <RuleText rule={rule} />
-                </li>
-              )}
-            </For>
-          </ul>
-        </div>
+        <Always approval={props.approval} onAllow={allow("always")} />
       </Show>
     </Card>
   );

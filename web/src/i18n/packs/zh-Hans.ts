@@ -1158,6 +1158,7 @@ export default {
   "why.sandboxed": "在沙箱中运行",
   "why.notSandboxed": "在沙箱之外以你的权限运行",
   "rule.always": "始终允许",
+  "rule.folded": "用 {count} 条规则始终允许",
   "rule.stores": "为此工作区保存",
   "rule.hosts": "为此工作区记住这些主机",
   "rule.prefix": "（任意参数）",

@@ -237,3 +237,16 @@ test("a compound command is in sight with its answers, and its rules unfold", as
   await button(page, "Always allow").tap();
   await expect(page.getByRole("log")).toContainText("Made.");
 });
+
+test("a toast leaves a pane's buttons free", async ({ page, rig }) => {
+  await rig.script([writes("NOTES.md", "Notes\n"), say("Written.")]);
+  await openApp(page, rig);
+  await tapOut(page, "Take notes");
+  await button(page, /^NOTES.md/).tap();
+  await button(page, "Undo round").tap();
+  const toast = page.getByText("The changes were taken back.");
+  await expect(toast).toBeVisible();
+  // A covered button would be tapped only once the toast has gone.
+  await button(page, "Redo round").tap({ trial: true });
+  await expect(toast).toBeVisible();
+});

@@ -12,6 +12,7 @@ import { connect } from "./protocol/connection";
 import { token } from "./protocol/http";
 import { appearance, applyAppearance } from "./state/appearance";
 import { startNavigation } from "./state/navigation";
+import { pane } from "./state/strip";
 import { systemDark } from "./ui/media";
 import { Toasts } from "./ui/Toasts";
 
@@ -41,7 +42,7 @@ function App() {
       <Show when={token() || trading()} fallback={<SignInPage />}>
         <Frame />
       </Show>
-      <Toasts />
+      <Toasts low={Boolean(pane())} />
     </>
   );
 }

@@ -6,7 +6,8 @@ import { topDialog } from "./Dialog";
 import { Notice } from "./Notice";
 import { dismiss, type Toast, toastProblem, toasts } from "./toast";
 
-export function Toasts() {
+/** `low` keeps them off the buttons at the top of the page. */
+export function Toasts(props: { low?: boolean }) {
   let home!: HTMLDivElement;
   let layer!: HTMLDivElement;
   createEffect(() => {
@@ -24,7 +25,7 @@ export function Toasts() {
 
   return (
     <div ref={home}>
-      <div ref={layer} class="toasts" popover="manual" aria-live="polite">
+      <div ref={layer} class="toasts" data-low={props.low && !topDialog()} popover="manual" aria-live="polite">
         <For each={toasts()}>
           {(toast) => (
             <Notice level={toast.level} text={toast.text}>

@@ -19,9 +19,15 @@ test("from an empty home folder, the panel alone leads to a first answer", async
   await rm(join(rig.home, ".pi"), { recursive: true });
   if (process.env.TEST_IMAGE) runInImage(rig, process.env.TEST_IMAGE);
   await rig.script([say("Hello from beta.")]);
+  await page.addInitScript(() =>
+    new MutationObserver(() => {
+      if (document.body?.textContent.includes("What should Pi work on?")) sessionStorage.greeted = true;
+    }).observe(document, { childList: true, subtree: true }),
+  );
   await openApp(page, rig);
   const panel = page.getByRole("region", { name: "Welcome to Piazza" });
   await expect(panel.getByRole("button", { name: /^GitHub Copilot/ })).toBeVisible();
+  expect(await page.evaluate(() => sessionStorage.greeted), "the greeting came before the panel").toBeUndefined();
   await expectAccessible(page);
 
   await panel.getByRole("radio", { name: "Local server" }).check();

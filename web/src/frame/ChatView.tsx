@@ -8,7 +8,7 @@ import { t } from "../i18n";
 import { away } from "../protocol/connection";
 import { explain } from "../protocol/problem";
 import { perform } from "../state/actions";
-import { showsFirstRun } from "../state/firstRun";
+import { createUndecided, showsFirstRun } from "../state/firstRun";
 import { isUp, shownHost } from "../state/hosts";
 import type { Chat } from "../state/session/chat";
 import { Blank } from "../ui/Blank";
@@ -23,6 +23,7 @@ const FileNotices = lazy(() => import("../features/recovery/FileNotices"));
 export function ChatView(props: { chat: Chat }) {
   const view = () => props.chat.session()?.view;
   const troubled = () => view()?.deleted || view()?.folderGone || Boolean(view()?.damage.length);
+  const undecided = createUndecided(props.chat);
   return (
     <>
       <div class="chat-transcript">
@@ -59,7 +60,9 @@ export function ChatView(props: { chat: Chat }) {
               <FirstRun chat={props.chat} />
             </Lazy>
           </Match>
-          <Match when={props.chat.session()}>{(session) => <Transcript session={session()} />}</Match>
+          <Match when={props.chat.session()}>
+            {(session) => <Transcript session={session()} greets={!undecided()} />}
+          </Match>
         </Switch>
       </div>
       <div class="chat-dock">

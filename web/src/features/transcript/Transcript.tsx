@@ -11,7 +11,7 @@ const Conversation = lazy(() => import("./Conversation"));
 const Offer = lazy(() => import("../worktrees/Offer"));
 
 /** The scrolling area above the composer. An empty session needs nothing but this file. */
-export function Transcript(props: { session: SessionStore }) {
+export function Transcript(props: { session: SessionStore; greets: boolean }) {
   // Beside the session's snapshot, or before its first message. A failure shows when it is drawn.
   import("./Conversation").catch(() => {});
 
@@ -24,7 +24,7 @@ export function Transcript(props: { session: SessionStore }) {
   return (
     <div class="transcript" role="log" aria-label={t("transcript.name")} aria-busy={busy()}>
       <ErrorBoundary fallback={(problem) => <Failed problem={problem} />}>
-        <Show when={props.session.loaded()} fallback={<Loading />}>
+        <Show when={props.session.loaded() && (props.greets || !empty())} fallback={<Loading />}>
           <Show when={!empty() && props.session} keyed fallback={<Empty workspace={props.session.view.workspace} />}>
             {(session) => (
               <Suspense fallback={<Loading />}>

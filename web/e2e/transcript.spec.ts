@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
-import { expect, messageBox, openApp, type Rig, send, test, writeSession } from "./rig";
+import { expect, messageBox, openApp, type Rig, say, send, test, writeSession, writes } from "./rig";
 
 const tool = (name: string, args: object) => ({ tool: { name, arguments: args } });
 const button = (page: Page, name: string | RegExp) => page.getByRole("log").getByRole("button", { name, exact: true });
@@ -295,4 +295,13 @@ test("a long session opens at its end, scrolls to its start without a jump, and 
   expect(await prompt.boundingBox()).toEqual(before);
   await button(page, "Jump to latest").click();
   await expect(page.getByText("Paragraph 5094.")).toBeInViewport();
+});
+
+test("a run that also writes a file gives no count of lines, which would miss that file", async ({ page, rig }) => {
+  const edit = tool("edit", { path: "a.txt", edits: [{ oldText: "one", newText: "two" }] });
+  await rig.script([writes("a.txt", "one\n"), writes("b.txt", "new\n"), { steps: [edit] }, say("Done.")]);
+  await openApp(page, rig);
+  await send(page, "Write and edit");
+  await expect(page.getByRole("log")).toContainText("Done.");
+  await expect(button(page, /^Edited 2 files/)).not.toContainText("+1");
 });

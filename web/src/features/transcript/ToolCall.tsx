@@ -165,11 +165,13 @@ function Body(props: { item: Item }) {
   );
 }
 
-/** The lines that finished edits added and removed, when all of them are known. */
+/** The lines that finished edits added and removed, when all of them are known. What a write replaced is not. */
 export function Changes(props: { items: Item[] }) {
   const changes = createMemo(() => {
-    const edits = props.items.filter((item) => item.status === "done" && item.call?.type === "edit");
-    if (edits.length === 0 || edits.some((item) => item.truncated)) return undefined;
+    const edits = props.items.filter(
+      ({ status, call }) => status === "done" && (call?.type === "edit" || call?.type === "write"),
+    );
+    if (edits.length === 0 || edits.some((item) => item.truncated || item.call?.type === "write")) return undefined;
     return countChanges(edits.flatMap(({ call }) => (call?.type === "edit" ? call.diff : [])));
   });
   return (

@@ -5,6 +5,7 @@ import { createStore } from "solid-js/store";
 import { t } from "../../i18n";
 import { useHostCall } from "../../state/hostScope";
 import { createAttempt } from "../../ui/attempt";
+import { literal } from "../../ui/literal";
 import { Unsaved } from "../../ui/Unsaved";
 import "../../i18n/later";
 import type { AzureSetup } from "../../protocol/generated";
@@ -28,9 +29,7 @@ function Text(props: TextProps) {
     <input
       class="field"
       type="text"
-      autocomplete="off"
-      autocapitalize="off"
-      spellcheck={false}
+      {...literal}
       aria-label={props.label}
       list={props.list}
       required={props.required}

@@ -6,6 +6,7 @@ import { t } from "../../i18n";
 import type { PageInput } from "../../protocol/generated";
 import { Button } from "../../ui/Button";
 import { isComposing } from "../../ui/keys";
+import { literal } from "../../ui/literal";
 import { touch } from "../../ui/media";
 
 const NAMED = /^(Backspace|Tab|Enter|Escape|Page(Up|Down)|End|Home|Arrow\w+|Delete)$/;
@@ -51,10 +52,7 @@ export function Keys(props: { ref: (box: HTMLTextAreaElement) => void; give: (in
         rows="1"
         aria-label={t("browser.type")}
         placeholder={t(touch() ? "browser.type" : "browser.type.hint")}
-        autocomplete="off"
-        autocapitalize="off"
-        autocorrect="off"
-        spellcheck={false}
+        {...literal}
         onInput={(event) => event.isComposing || flush()}
         onCompositionEnd={flush}
         onKeyDown={onKeyDown}

@@ -12,6 +12,7 @@ import { sessionId, workspace } from "../../state/navigation";
 import { Blank } from "../../ui/Blank";
 import { Button } from "../../ui/Button";
 import { createLoad } from "../../ui/Loaded";
+import { literal } from "../../ui/literal";
 import { touch } from "../../ui/media";
 import { Notice } from "../../ui/Notice";
 import { Spinner } from "../../ui/Spinner";
@@ -83,8 +84,7 @@ function Live(props: { session: string }) {
           aria-label={t("browser.address")}
           placeholder="localhost:5173"
           inputmode="url"
-          autocapitalize="off"
-          spellcheck={false}
+          {...literal}
         />
         <Button
           icon={Pointer}

@@ -1,6 +1,7 @@
 import { createUniqueId, type JSX, Show, splitProps } from "solid-js";
 import { t } from "../../i18n";
 import { createAttempt } from "../../ui/attempt";
+import { literal } from "../../ui/literal";
 import "../../i18n/later";
 import { call } from "../../protocol/connection";
 import type { Host } from "../../protocol/generated";
@@ -49,9 +50,7 @@ export function Field(props: Input & { label: string; hint?: string; onInput: (t
       <input
         id={id}
         class="field"
-        autocomplete="off"
-        autocapitalize="off"
-        spellcheck={false}
+        {...literal}
         aria-describedby={own.hint && `${id}-hint`}
         onInput={(event) => own.onInput(event.currentTarget.value)}
         {...rest}

@@ -5,6 +5,7 @@ import { call } from "../../protocol/connection";
 import type { NoticeKind, NoticeRoute, WriteSettings } from "../../protocol/generated";
 import { Button } from "../../ui/Button";
 import { createLoad, Loaded } from "../../ui/Loaded";
+import { literal } from "../../ui/literal";
 import { Notice } from "../../ui/Notice";
 import { toast, toastProblem } from "../../ui/toast";
 import { worker } from "../offline/worker";
@@ -128,8 +129,7 @@ function Webhook() {
             <input
               class="field notice-address"
               type="url"
-              autocomplete="off"
-              spellcheck={false}
+              {...literal}
               placeholder="https://ntfy.sh/…"
               value={known().webhook}
               onChange={(event) => write({ webhook: event.currentTarget.value.trim() })}

@@ -1,5 +1,6 @@
 import { type JSX, splitProps } from "solid-js";
 import { t } from "../../i18n";
+import { literal } from "../../ui/literal";
 import { STORED } from "./config";
 
 type Input = Omit<JSX.InputHTMLAttributes<HTMLInputElement>, "value" | "onInput">;
@@ -14,9 +15,7 @@ export function Field(props: Props) {
       {own.label}
       <input
         class="field"
-        autocomplete="off"
-        autocapitalize="off"
-        spellcheck={false}
+        {...literal}
         value={value}
         onInput={(event) => own.onInput(event.currentTarget.value)}
         {...rest}

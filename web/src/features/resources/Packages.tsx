@@ -8,6 +8,7 @@ import { renewOptions } from "../../state/navigation";
 import { Confirm } from "../../ui/Ask";
 import { Button } from "../../ui/Button";
 import { createLoad, Loaded } from "../../ui/Loaded";
+import { literal } from "../../ui/literal";
 import { Notice } from "../../ui/Notice";
 import { Rows } from "../../ui/Rows";
 import { Segmented } from "../../ui/Segmented";
@@ -72,9 +73,7 @@ function List(props: { workspace: string }) {
         <input
           class="field"
           required
-          autocomplete="off"
-          autocapitalize="off"
-          spellcheck={false}
+          {...literal}
           aria-label={t("packages.source")}
           placeholder={t("packages.sourceHint")}
           value={source()}

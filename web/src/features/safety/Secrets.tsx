@@ -7,6 +7,7 @@ import { useHostCall } from "../../state/hostScope";
 import { Button } from "../../ui/Button";
 import { isComposing } from "../../ui/keys";
 import { createLoad, Loaded } from "../../ui/Loaded";
+import { literal } from "../../ui/literal";
 import { Notice } from "../../ui/Notice";
 import { Rows } from "../../ui/Rows";
 import { toast } from "../../ui/toast";
@@ -101,9 +102,7 @@ export function Secrets() {
           class="field"
           rows="1"
           required
-          autocomplete="off"
-          autocapitalize="off"
-          spellcheck={false}
+          {...literal}
           aria-label={t("secrets.value")}
           placeholder={t("secrets.value")}
           onInput={() => setFilled(value.value !== "")}

@@ -1,6 +1,7 @@
 import { Match, Show, Switch } from "solid-js";
 import type { SetStoreFunction } from "solid-js/store";
 import { t } from "../../i18n";
+import { literal } from "../../ui/literal";
 import { Select } from "../../ui/Select";
 import { type Rhythm, repeats, toWhen, weekdayName } from "./rhythm";
 
@@ -18,9 +19,7 @@ function Field(props: Editing & { name: "at" | "time" | "expression"; type: stri
       <input
         class="field"
         type={props.type}
-        autocomplete="off"
-        autocapitalize="off"
-        spellcheck={false}
+        {...literal}
         value={value}
         onInput={(event) => props.set(props.name, event.currentTarget.value)}
       />

@@ -8,6 +8,7 @@ import type { Hits } from "../../protocol/generated";
 import type { SessionStore } from "../../state/session/store";
 import { Button } from "../../ui/Button";
 import { isComposing } from "../../ui/keys";
+import { literal } from "../../ui/literal";
 import { touch } from "../../ui/media";
 import { toastProblem } from "../../ui/toast";
 import "./search.css";
@@ -98,9 +99,7 @@ export default function FindBar(props: { session: SessionStore }) {
         type="text"
         aria-label={t("action.find")}
         placeholder={t("action.find")}
-        autocomplete="off"
-        autocapitalize="off"
-        spellcheck={false}
+        {...literal}
         value={query()}
         onInput={(event) => setQuery(event.currentTarget.value)}
       />

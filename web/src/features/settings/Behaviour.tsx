@@ -4,6 +4,7 @@ import type { Mode, Preset, Settings } from "../../protocol/generated";
 import { useHost, useHostCall } from "../../state/hostScope";
 import { writeSettings } from "../../state/preferences";
 import { createLoad, Loaded } from "../../ui/Loaded";
+import { literal } from "../../ui/literal";
 import { Segmented } from "../../ui/Segmented";
 import { toastProblem } from "../../ui/toast";
 
@@ -78,9 +79,7 @@ export function WhichPi(props: { pi: string; forced?: string; onChange: () => vo
         class="field"
         style={{ flex: "1 1 12rem" }}
         type="text"
-        autocomplete="off"
-        autocapitalize="off"
-        spellcheck={false}
+        {...literal}
         disabled={Boolean(props.forced)}
         placeholder={t("behaviour.pi.own")}
         value={props.forced ?? props.pi}

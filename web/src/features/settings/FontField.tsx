@@ -1,6 +1,7 @@
 import { createUniqueId, For } from "solid-js";
 import { t } from "../../i18n";
 import { appearance, family, setAppearance } from "../../state/appearance";
+import { literal } from "../../ui/literal";
 
 const fonts = {
   sans: { own: "Inter", common: ["system-ui", "serif", "Arial", "Georgia", "Verdana", "Noto Sans", "DejaVu Sans"] },
@@ -31,8 +32,7 @@ export function FontField(props: { kind: "sans" | "mono" }) {
         style={{ flex: "1 1 10rem", "font-family": `var(--font-${props.kind})` }}
         type="text"
         list={id}
-        autocomplete="off"
-        spellcheck={false}
+        {...literal}
         placeholder={fonts[props.kind].own}
         ref={(field) => {
           // Set once, so that a space at the end stays while the name is being typed.

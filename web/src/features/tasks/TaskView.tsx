@@ -2,6 +2,7 @@ import Check from "lucide-solid/icons/check";
 import X from "lucide-solid/icons/x";
 import { createEffect, createSignal, For, on, onMount, Show } from "solid-js";
 import { t } from "../../i18n";
+import { literal } from "../../ui/literal";
 import "../../i18n/later";
 import { call } from "../../protocol/connection";
 import type { Question, Task, TaskStep } from "../../protocol/generated";
@@ -76,9 +77,7 @@ function Asked(props: { task: string; question: Question }) {
         <input
           class="field"
           type={props.question.secret ? "password" : "text"}
-          autocomplete="off"
-          autocapitalize="off"
-          spellcheck={false}
+          {...literal}
           aria-label={props.question.text}
           placeholder={props.question.placeholder}
           onInput={(event) => setTyped(event.currentTarget.value)}

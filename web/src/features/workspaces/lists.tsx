@@ -5,6 +5,7 @@ import { Index, type JSX, Show } from "solid-js";
 import { t } from "../../i18n";
 import { Button } from "../../ui/Button";
 import { Check } from "../../ui/Check";
+import { literal } from "../../ui/literal";
 import type { Editing } from "./DraftForm";
 import type { MemoryRow } from "./draft";
 
@@ -67,9 +68,7 @@ function PathField(props: PathProps & { onInput: (path: string) => void }) {
     <input
       class="field draft-path"
       type="text"
-      autocomplete="off"
-      autocapitalize="off"
-      spellcheck={false}
+      {...literal}
       aria-label={t("workspaces.pathField")}
       placeholder={props.example}
       required={props.required}

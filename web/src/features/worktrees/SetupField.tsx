@@ -1,5 +1,6 @@
 import { createUniqueId } from "solid-js";
 import { t } from "../../i18n";
+import { literal } from "../../ui/literal";
 import "./worktrees.css";
 
 /** It grows with its text, so that no part of a command is out of sight. */
@@ -12,8 +13,7 @@ export function SetupField(props: { value: string; hint: string; onInput: (value
         id={id}
         class="field worktree-command"
         rows={props.value.split("\n").length + Math.floor(props.value.length / 40)}
-        spellcheck={false}
-        autocapitalize="off"
+        {...literal}
         placeholder={t("worktrees.setup.example")}
         value={props.value}
         onInput={(event) => props.onInput(event.currentTarget.value)}

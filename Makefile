@@ -34,7 +34,7 @@ lint: lint-but-clippy
 lint-but-clippy: $(WEB) $(BENCH) $(VSCODE) $(PI)
 	cargo fmt --all --check
 	web/node_modules/.bin/biome ci --error-on-warnings
-	for project in web web/src/worker bridge bench editors/vscode; do web/node_modules/.bin/tsc -p $$project || exit; done
+	for project in web web/src/worker web/e2e bridge bench editors/vscode; do web/node_modules/.bin/tsc -p $$project || exit; done
 
 dev: $(WEB)
 	scripts/dev

@@ -40,7 +40,7 @@ export async function openEditor(rig: Rig, clientCapabilities: acp.ClientCapabil
         const call = { ...all.get(update.toolCallId)?.call, ...update };
         all.set(update.toolCallId, { kind: "tool", text: `${call.title} ${call.status}`, call });
       } else if ("content" in update && update.content && "text" in update.content) {
-        const id = update.messageId ?? update;
+        const id = ("messageId" in update && update.messageId) || update;
         const kind = update.sessionUpdate.replace(/(_message)?_chunk|^agent_(?=thought)/g, "");
         all.set(id, { kind, text: (all.get(id)?.text ?? "") + update.content.text });
       }

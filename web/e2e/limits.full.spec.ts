@@ -165,7 +165,7 @@ const cases: [string, RegExp, (place: Place) => unknown][] = [
       const headers = {
         connection: "upgrade",
         upgrade: "websocket",
-        "sec-websocket-version": 13,
+        "sec-websocket-version": "13",
         "sec-websocket-key": btoa("sixteen letters."),
       };
       const [, socket] = await once(request(`${rig.url}/api/ws`, { auth: `pi:${password}`, headers }).end(), "upgrade");

@@ -66,7 +66,8 @@ test.describe("on a phone", () => {
   test("the agent's proposal asks, with its times in words", async ({ page, rig }) => {
     const proposal = { prompt: "Triage <b>new</b> issues", cron: "0 8 * * 1-5", time_zone: "Asia/Shanghai" };
     await rig.script([{ steps: [{ tool: { name: "propose_schedule", arguments: proposal } }] }, say("It is set")]);
-    const { id: session } = await rig.api("session.create", { workspace: await rig.start().then(() => rig.workspace) });
+    await rig.start();
+    const { id: session } = await rig.api("session.create", { workspace: rig.workspace });
     await rig.api("session.prompt", { session, text: "Every morning" });
     await page.goto(`${rig.url}/s/${session}${new URL(rig.link).hash}`);
     const card = page.getByRole("region", { name: "Pi proposes a schedule" });

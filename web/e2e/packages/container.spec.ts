@@ -77,7 +77,13 @@ test("it takes its own volumes, but never the host's files, and refuses bad ids"
   expect(stdout).toBe(`agent 2345:3456 /home/agent a  b${left}`);
   expect(stderr).toContain("cannot write to /workspace (7:7)");
   expect(await machine.root("stat -c %u:%g /tmp/host /tmp/host/mine")).toBe("7:7\n7:7");
-  for (const env of [{ PUID: "0" }, { PGID: "staff" }, { PUID: "1/2" }, { PUID: "99999999999" }]) {
+  const refused: Record<string, string>[] = [
+    { PUID: "0" },
+    { PGID: "staff" },
+    { PUID: "1/2" },
+    { PUID: "99999999999" },
+  ];
+  for (const env of refused) {
     expect(await finish(run(machine, env, who))).toMatchObject({ status: 2, stdout: "" });
   }
   expect((await finish(run(machine, {}, ["sh", "-c", "exit 7"]))).status).toBe(7);

@@ -3,12 +3,13 @@
 use crate::bridge::Reply;
 use crate::command::{Disposition, PiState};
 use crate::gate::{Briefing, Command, Gate, Turn};
-use crate::json::{count, text};
+use crate::json::{self, count, text};
 use crate::message::{self, failure};
 use crate::service::TaskEvent;
 use crate::ui::{Asked, plain};
 use piazza_protocol::{Activity, ExtensionUi, Level};
 use regex::Regex;
+use serde::Deserialize;
 use serde_json::Value;
 use std::sync::LazyLock;
 
@@ -17,6 +18,21 @@ pub type Ticket = i64;
 
 /// An event that only a `Transcript` can read.
 pub struct Step(pub(crate) Value);
+
+#[derive(Deserialize)]
+pub struct Delta {
+    #[serde(rename = "assistantMessageEvent")]
+    pub(crate) event: Value,
+}
+
+impl Delta {
+    /// The short way for the line that nearly all are. One that it cannot read can still be a `Step`.
+    fn read(line: &[u8]) -> Option<Self> {
+        let delta: Self =
+            line.starts_with(br#"{"type":"message_update""#).then(|| serde_json::from_slice(line))?.ok()?;
+        text(&delta.event["type"]).ends_with("_delta").then_some(delta)
+    }
+}
 
 /// How an answer of the model has ended.
 #[derive(Default)]
@@ -50,6 +66,8 @@ pub enum Beat {
 
 pub enum Event {
     Step(Step),
+    /// More of an answer, which changes nothing else.
+    Delta(Delta),
     RunStarted,
     Beat(Beat),
     Answered(Ending),
@@ -82,8 +100,15 @@ pub enum Event {
     Exited(String),
 }
 
-/// Reads one record of Pi's stdout that is not the response to an awaited call.
-pub(crate) fn translate(mut record: Value) -> Vec<Event> {
+/// Reads one line of Pi's stdout. `unawaited` keeps back the responses to awaited calls.
+pub(crate) fn read(line: &[u8], unawaited: impl FnOnce(Value) -> Option<Value>) -> Vec<Event> {
+    match Delta::read(line) {
+        Some(delta) => vec![Event::Delta(delta)],
+        None => json::record(line).and_then(unawaited).map(translate).unwrap_or_default(),
+    }
+}
+
+fn translate(mut record: Value) -> Vec<Event> {
     let error = |text: &str| Event::Notify(Level::Error, plain(text));
     let message = &record["message"];
     let meaning = match text(&record["type"]) {

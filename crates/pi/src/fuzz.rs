@@ -1,7 +1,7 @@
 //! Whatever a session file or Pi's stream holds, it is read without a panic or a hang.
 
-use crate::event::translate;
-use crate::{Anchor, Copy, Event, Header, Log, Point, Reach, Transcript, json};
+use crate::event;
+use crate::{Anchor, Copy, Event, Header, Log, Point, Reach, Transcript};
 use piazza_testkit::fuzz;
 use serde_json::{Value, json};
 use std::fs;
@@ -142,9 +142,11 @@ fn a_fuzzed_stream_settles_to_what_the_file_has() {
         let mut transcript = open();
         transcript.start_shell("pwd", false);
         let bytes = fs::read(file).unwrap();
-        for event in bytes.split(|byte| *byte == b'\n').filter_map(json::record).flat_map(translate) {
-            if let Event::Step(step) = event {
-                transcript.apply(step);
+        for event in bytes.split(|byte| *byte == b'\n').flat_map(|line| event::read(line, Some)) {
+            match event {
+                Event::Step(step) => transcript.apply(step),
+                Event::Delta(delta) => transcript.extend(&delta),
+                _ => {}
             }
         }
         read_everything(&mut transcript);

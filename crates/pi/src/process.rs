@@ -1,6 +1,6 @@
 //! One `pi --mode rpc` process, from its start to the end of its process group.
 
-use crate::json::{self, text};
+use crate::json::text;
 use crate::{Event, Runtime, Setup, bridge, event};
 use parking_lot::Mutex;
 use piazza_exec::{Owner, platform};
@@ -179,8 +179,7 @@ fn lines<R: AsyncRead + Unpin>(reader: R) -> Lines<R> {
 async fn read_records(stdout: impl AsyncRead + Unpin, calls: Calls, events: mpsc::Sender<Event>) {
     let mut lines = lines(stdout);
     while let Ok(Some(line)) = lines.next_segment().await {
-        for event in json::record(&line).and_then(|record| calls.answer(record)).into_iter().flat_map(event::translate)
-        {
+        for event in event::read(&line, |record| calls.answer(record)) {
             drop(events.send(event).await);
         }
     }

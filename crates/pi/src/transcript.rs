@@ -4,7 +4,7 @@
 //! transcript is the stored one whatever the events said.
 
 use crate::children;
-use crate::event::Step;
+use crate::event::{Delta, Step};
 use crate::folders;
 use crate::json::{count, text};
 use crate::log::Log;
@@ -211,6 +211,12 @@ impl Transcript {
                 self.sync()
             }
             _ => {}
+        }
+    }
+
+    pub fn extend(&mut self, delta: &Delta) {
+        if self.in_turn {
+            self.stream(&delta.event);
         }
     }
 

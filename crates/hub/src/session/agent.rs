@@ -160,6 +160,10 @@ impl Session {
     fn on_event(&mut self, event: Event) {
         match event {
             Event::Step(step) => self.transcript.apply(step),
+            Event::Delta(delta) => {
+                self.transcript.extend(&delta);
+                self.publish_output();
+            }
             Event::RunStarted => {
                 (self.work.run, self.problem, self.has_restarted, self.has_foreign_end) = (true, None, false, false);
                 // A stop that came while Pi prepared the prompt found nothing to abort.
@@ -318,13 +322,24 @@ struct Start {
     launch: Launch,
 }
 
+fn is_ours(session: &Session) -> bool {
+    session.agent.as_ref().is_some_and(|agent| agent.task.abort_handle().id() == task::id())
+}
+
 impl Start {
     /// Does nothing once the session has let this Pi go.
     fn update<T>(&self, change: impl FnOnce(&mut Session) -> T) -> Option<T> {
-        let is_ours = |session: &Session| {
-            session.agent.as_ref().is_some_and(|agent| agent.task.abort_handle().id() == task::id())
-        };
         Handle(self.session.upgrade()?).update(|session| is_ours(session).then(|| change(session)))
+    }
+
+    fn on_event(&self, event: Event) -> Option<()> {
+        if !matches!(event, Event::Delta(_)) {
+            return self.update(|session| session.on_event(event));
+        }
+        // Working out the session's status would take longer than the delta does.
+        let shared = self.session.upgrade()?;
+        let mut session = shared.lock();
+        is_ours(&session).then(|| session.on_event(event))
     }
 
     async fn run(self) {
@@ -345,7 +360,7 @@ impl Start {
         };
         let follow = async {
             while let Some(event) = events.recv().await {
-                self.update(|session| session.on_event(event));
+                self.on_event(event);
             }
         };
         tokio::join!(biased; follow, open);

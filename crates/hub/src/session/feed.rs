@@ -98,10 +98,18 @@ impl Session {
             return self.feed.emit(&self.record.id, edit);
         }
         self.feed.held = Some(edit);
-        match self.feed.next_frame.checked_duration_since(Instant::now()) {
-            Some(wait) => self.later(wait, |session| session.feed.flush(&session.record.id)),
-            None => self.feed.flush(&self.record.id),
+        let (due, me) = (self.feed.next_frame, self.me.clone());
+        if due <= Instant::now() {
+            return self.feed.flush(&self.record.id);
         }
+        // Not `later`, which would work out the status again.
+        tokio::spawn(async move {
+            tokio::time::sleep_until(due.into()).await;
+            if let Some(session) = me.upgrade() {
+                let Session { feed, record, .. } = &mut *session.lock();
+                feed.flush(&record.id);
+            }
+        });
     }
 
     /// What a client needs next that has all up to `seen`.

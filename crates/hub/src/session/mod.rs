@@ -266,7 +266,7 @@ impl Session {
         });
     }
 
-    fn publish(&mut self) {
+    fn publish_output(&mut self) {
         let updates = self.transcript.take_updates();
         let has_output = !updates.is_empty();
         for update in updates {
@@ -281,8 +281,14 @@ impl Session {
             .pop_front_if(|(item, note)| self.record.add_note(&self.hub.store, item, note).is_ok())
             .is_some()
         {}
-        self.keep_record(has_output);
+        if has_output {
+            self.keep_output();
+        }
+    }
 
+    fn publish(&mut self) {
+        self.publish_output();
+        self.keep_record();
         let status = self.status();
         if status == self.published {
             return;

@@ -118,7 +118,7 @@ impl Session {
     }
 
     /// Keeps the record such that a crash at this moment leaves the run held, with what it had shown.
-    pub(super) fn keep_record(&mut self, has_output: bool) {
+    pub(super) fn keep_record(&mut self) {
         let is_on = self.work.run || self.recovery.due.is_some();
         let hint = |error: Error| if self.work.has_acted { error.hint(MAY_HAVE_ACTED) } else { error };
         let problem = self.problem.clone().or_else(|| is_on.then(interrupted).map(hint));
@@ -129,7 +129,10 @@ impl Session {
             record.streamed = self.work.run.then(|| record.streamed.take().unwrap_or_default());
             or_warn(record.save(&self.hub.store));
         }
-        if has_output && self.work.run && !std::mem::replace(&mut self.work.is_keeping, true) {
+    }
+
+    pub(super) fn keep_output(&mut self) {
+        if self.work.run && !std::mem::replace(&mut self.work.is_keeping, true) {
             self.later(KEEPING, |session| {
                 if std::mem::take(&mut session.work.is_keeping) && session.work.run {
                     session.record.streamed = Some(session.transcript.unstored());

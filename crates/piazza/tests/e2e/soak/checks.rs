@@ -5,7 +5,9 @@ use crate::rig::*;
 use std::collections::{BTreeSet, HashMap};
 use std::{fmt, fs};
 
-const GIT_STATE: [&str; 6] = ["HEAD", "index", "config", "logs/HEAD", "refs/heads/main", "index.lock"];
+/// With the user's own changes, which no rewind may take.
+const GIT_STATE: [&str; 8] =
+    ["HEAD", "index", "config", "logs/HEAD", "refs/heads/main", "index.lock", "../README.md", "../staged.txt"];
 
 /// What the clients have done and been told.
 pub struct Ledger {
@@ -55,6 +57,23 @@ pub fn same_items(left: &Value, right: &Value) {
     );
 }
 
+/// The prompts, answers, thoughts and calls of the branch that the file ends in, as far back as the view goes.
+fn same_as_stored(view: &Value, entries: &[Value]) {
+    let parent = |child: &&Value| entries.iter().find(|entry| entry["id"] == child["parentId"]);
+    let messages = std::iter::successors(entries.last(), parent).map(|entry| &entry["message"]);
+    let spoken = messages.filter(|message| message["role"] == "user" || message["role"] == "assistant");
+    let blocks = spoken.flat_map(|message| list(&message["content"]).iter().rev());
+    let words = |block: &'_ Value| ["text", "thinking", "name"].iter().find_map(|it| block.get(it)).cloned();
+    let stored: Vec<_> = blocks.filter_map(words).filter(|words| words != "").collect();
+    // An id with a plus is Piazza's own note of what Pi did not live to store.
+    let items =
+        list(&view["items"]).iter().rev().filter(|it| it["kind"] != "notice" && !it["id"].to_string().contains('+'));
+    let shown: Vec<_> = items.map(|it| it[if it["kind"] == "tool" { "name" } else { "text" }].clone()).collect();
+    let starts = |all: &[Value]| Vec::from_iter(all.iter().map(|it| format!("{:.40}", it.to_string())));
+    let is_same = if view["earlier"].is_null() { stored == shown } else { stored.starts_with(&shown) };
+    assert!(is_same, "newest first, the file has {:?}\nand the view {:?}", starts(&stored), starts(&shown));
+}
+
 fn brief(view: &Value) -> Vec<String> {
     outline(view).iter().map(|line| line.chars().take(40).collect()).collect()
 }
@@ -63,7 +82,7 @@ impl Soak {
     pub(super) async fn check(&mut self) {
         for id in self.sessions.clone() {
             let view = self.server.session(&id).read().await;
-            self.check_prompts(&view).await;
+            self.check_with_file(&view).await;
             for client in self.clients.iter_mut().filter(|it| it.session == id && it.stalled_until <= self.step) {
                 client.socket.until(|own| own["seq"].as_u64() >= view["seq"].as_u64()).await;
                 client.socket.patches.clear();
@@ -85,22 +104,25 @@ impl Soak {
         self.check_processes().await;
     }
 
-    /// The prompts of all branches in Pi's file, which is read here without Piazza's help.
-    fn stored_prompts(&self, session: &str) -> Vec<String> {
+    /// Pi's file, read without Piazza's help.
+    fn stored_entries(&self, session: &str) -> Vec<Value> {
         let entries = |folder| fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
         let files = entries(self.on_disk("sessions")).flat_map(entries);
         let text: String =
             files.filter(|it| it.to_str().unwrap().contains(session)).flat_map(fs::read_to_string).collect();
-        let entries = text.lines().filter(|line| line.contains("prompt-")).flat_map(serde_json::from_str::<Value>);
-        let prompts = entries.filter(|entry| entry["message"]["role"] == "user");
-        prompts.map(|entry| entry["message"]["content"][0]["text"].as_str().unwrap().into()).collect()
+        text.lines().flat_map(serde_json::from_str).collect()
     }
 
-    async fn check_prompts(&self, view: &Value) {
+    async fn check_with_file(&self, view: &Value) {
         let id = view["id"].as_str().unwrap();
-        let stored = self.stored_prompts(id);
+        let entries = self.stored_entries(id);
+        let prompts = entries.iter().map(|entry| &entry["message"]).filter(|message| message["role"] == "user");
+        let stored: Vec<String> = prompts.map(|it| it["content"][0]["text"].as_str().unwrap().into()).collect();
         let is_still =
             view["state"] != "running" && self.server.session(&view["id"]).read().await["seq"] == view["seq"];
+        if is_still {
+            same_as_stored(view, &entries);
+        }
         for (_, text) in self.ledger.acknowledged.iter().filter(|(session, _)| session == id) {
             let among = |all: &Value| list(all).iter().filter(|it| it["text"] == *text).count();
             let [in_file, returned] =

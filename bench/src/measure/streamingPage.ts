@@ -169,6 +169,7 @@ async function delayOfPi(pi: Session, model: Model) {
 
 export const streamingPage: Measurement = async ({ binaries }, runs) => {
   await using browser = await openBrowser();
+  let longest = 0;
   const medians = await sample(runs, { piazza: binaries }, async () => {
     // A home for each try, so that each finds the session as it was generated.
     await using home = await createHome(binaries);
@@ -187,7 +188,9 @@ export const streamingPage: Measurement = async ({ binaries }, runs) => {
     await tab.evaluate(watch, NUMBERED);
     await tab.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
     await quiet();
-    return { bare, ...(await delays(tab, model)), ...(await longAnswer(browser, tab, model)) };
+    const figures = { bare, ...(await delays(tab, model)), ...(await longAnswer(browser, tab, model)) };
+    longest = Math.max(longest, figures.task);
+    return figures;
   });
 
   const idleKey = medians("idleKey").piazza;
@@ -203,7 +206,7 @@ export const streamingPage: Measurement = async ({ binaries }, runs) => {
     {
       name: "Longest task while 100 KB stream into 10,000 messages",
       unit: "ms",
-      ...medians("task"),
+      piazza: longest,
       target: { atMost: 50 },
     },
     {

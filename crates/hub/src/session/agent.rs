@@ -1,7 +1,7 @@
 //! A session's Pi: starting it, following its events, and outliving it.
 
 use super::control::PATIENCE;
-use super::record::Choice;
+use super::record::{Choice, or_warn};
 use super::recovery::{MAY_HAVE_ACTED, interrupted};
 use super::{Handle, Session};
 use crate::Hub;
@@ -301,7 +301,7 @@ impl Session {
             self.transcript.catch_up();
         }
         self.on_state(state);
-        self.see_tools(&tools);
+        or_warn(self.see_tools(&tools));
         if self.unattended.is_none() && !self.folder_gone {
             self.hub.warm(&self.record.cwd);
         }

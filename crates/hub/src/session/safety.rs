@@ -43,9 +43,9 @@ impl Session {
         Ok(project)
     }
 
-    pub(super) fn see_tools(&mut self, tools: &[Tool]) {
+    pub(super) fn see_tools(&mut self, tools: &[Tool]) -> Result<Project> {
         self.has_own_shell = tools.iter().any(|tool| tool.is_shell() && !tool.has_hub_shell());
-        self.review_safety();
+        self.project()
     }
 
     pub(super) fn is_listed(&self, tool: &Tool) -> bool {
@@ -53,13 +53,12 @@ impl Session {
     }
 
     pub(super) fn brief(&mut self, briefing: &Briefing) {
-        self.see_tools(&briefing.tools);
+        let project = self.see_tools(&briefing.tools);
         let Safety { preset, permissions, no_sandbox, .. } = &self.safety;
         let assigned = self.hub.settings().unwrap_or_default().tool_effects;
         let is_forbidden = |kind: &EffectKind| {
             *preset == Preset::ReadOnly && matches!(kind, EffectKind::WritesFs | EffectKind::WritesGit)
         };
-        let project = self.hub.project(&self.record.cwd);
         let has_browser = *preset != Preset::ReadOnly && self.hub.find_browser().is_ok();
         let has_voice = project.as_ref().is_ok_and(|project| project.voice.output);
         let hidden = briefing.tools.iter().filter(|tool| {

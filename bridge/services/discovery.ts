@@ -113,7 +113,9 @@ export const discover = refusing(async (params: DiscoverModels, call): Promise<D
   const base = `${config.baseUrl}`;
   if (!/^https?:\/\//i.test(base) || !URL.canParse(base)) refuse("invalid", "Enter a URL with http:// or https://");
   const url = new URL(base);
-  const found = await lookup(hostOf(url), { all: true }).catch(() => refuse("unreachable", `There is no host ${url.host}`));
+  const found = await lookup(hostOf(url), { all: true }).catch(() =>
+    refuse("unreachable", `There is no host ${url.host}`),
+  );
   const addresses = found.map(({ address }) => address);
   const barred = addresses.find((address) => reachOf(address) === "never");
   if (barred) refuse("forbidden", `${barred} is a link-local or reserved address, which is never asked`);

@@ -6,6 +6,8 @@ use tree_sitter::{Node, Parser};
 /// Scripts past these limits are unclear.
 const MAX_BYTES: usize = 256 << 10;
 const MAX_DEPTH: usize = 200;
+/// A broken pipeline of many thousand commands can take over a minute.
+const MAX_BARS: usize = 1000;
 /// Taking one out costs another parse, so further ones are left to the grammar.
 const MAX_HEREDOCS: usize = 16;
 
@@ -43,7 +45,8 @@ pub enum Part {
 
 pub fn parse(script: &str) -> Vec<Part> {
     let mut parser = Parser::new();
-    let is_ready = script.len() <= MAX_BYTES && parser.set_language(&tree_sitter_bash::LANGUAGE.into()).is_ok();
+    let fits = script.len() <= MAX_BYTES && script.matches('|').count() <= MAX_BARS;
+    let is_ready = fits && parser.set_language(&tree_sitter_bash::LANGUAGE.into()).is_ok();
     let mut read = |script: &str| is_ready.then(|| parser.parse(script, None)).flatten();
     let (mut tree, mut script) = (read(script), script.to_owned());
     for _ in 0..MAX_HEREDOCS {

@@ -172,7 +172,7 @@ fn always_remembers_a_narrow_rule() {
 #[test]
 fn scripts_past_the_limits_ask() {
     let nested = format!("{}ls{}", "( ".repeat(5000), " )".repeat(5000));
-    for script in [nested, "env ".repeat(50) + "ls", "ls;".repeat(100_000), "ls\r".into()] {
+    for script in [nested, "env ".repeat(50) + "ls", "ls;".repeat(100_000), "ls|".repeat(8000) + "ls", "ls\r".into()] {
         assert_eq!(word(&judge("mounts=no", &script, &[])), "ask");
     }
 }

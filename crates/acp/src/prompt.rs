@@ -42,7 +42,7 @@ impl Agent {
                 hub.call::<method::session_prompt>(prompt).await?
             }
         };
-        self.catch_up(&id, |status| matches!(status.state, State::Idle | State::Held)).await?;
+        self.catch_up(&id, |status| !status.state.is_busy()).await?;
         self.mirror(&id, |it| match (&it.snapshot.status.problem, it.snapshot.items.last()) {
             (_, Some(last)) if last.kind == ItemKind::Notice && last.name.as_deref() == Some("length") => {
                 Ok(acp::StopReason::MaxTokens)
@@ -122,7 +122,7 @@ impl Agent {
 
 /// How many queued messages Pi takes before a new one. During a run that one steers, and so passes the follow-ups.
 fn ahead(status: &Status) -> usize {
-    let is_running = matches!(status.state, State::Running | State::Waiting);
+    let is_running = status.state.is_busy();
     status.queue.iter().filter(|it| !is_running || it.sending || it.mode == Mode::Steer).count()
 }
 

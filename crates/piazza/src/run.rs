@@ -155,7 +155,7 @@ async fn follow(
             _ => continue,
         };
         is_stopped |= status.activity == Some(Activity::Stopping);
-        if matches!(status.state, State::Idle | State::Held) {
+        if !status.state.is_busy() {
             if is_stopped {
                 terminal::warn("The run was stopped from another client");
                 return Ok(INTERRUPTED);

@@ -162,6 +162,13 @@ wire! {
     pub enum CommandSource { Extension, Prompt, Skill }
 }
 
+impl State {
+    /// A run is on, even if it waits for the user.
+    pub fn is_busy(self) -> bool {
+        matches!(self, Self::Running | Self::Waiting)
+    }
+}
+
 impl Snapshot {
     /// Takes the next patch. False, with nothing changed, if one is missing before it.
     #[must_use]

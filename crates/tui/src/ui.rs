@@ -177,7 +177,7 @@ impl App {
     }
 
     pub fn is_busy(&self) -> bool {
-        matches!(self.session.status.state, State::Running | State::Waiting)
+        self.session.status.state.is_busy()
     }
 }
 

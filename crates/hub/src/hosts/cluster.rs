@@ -159,7 +159,7 @@ pub async fn wake(hub: &Arc<Hub>, link: &Arc<Link>, workspace: &ClusterWorkspace
 pub async fn sleep_when_idle(hub: &Hub, link: &Link, workspace: &ClusterWorkspace) {
     let idle = idle_time(workspace).unwrap_or(Duration::MAX);
     let is_unused = || {
-        let is_busy = |it: &SessionSummary| matches!(it.state, State::Running | State::Waiting);
+        let is_busy = |it: &SessionSummary| it.state.is_busy();
         if link.relays.has_followers() || link.standing.borrow().status.sessions.iter().any(is_busy) {
             *link.used_at.lock() = Instant::now();
         }

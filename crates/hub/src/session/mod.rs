@@ -177,7 +177,7 @@ impl Session {
     }
 
     pub fn is_busy(&self) -> bool {
-        matches!(self.state(), State::Running | State::Waiting)
+        self.state().is_busy()
     }
 
     pub fn require_idle(&self) -> Result<()> {

@@ -7,10 +7,9 @@ use piazza_protocol::{Activity, Item, ItemKind, NoticeKind, State, Status};
 impl Session {
     pub(super) fn tell_of_change(&mut self, old: &Status) {
         let new = &self.published;
-        let is_over = matches!(new.state, State::Idle | State::Held);
+        let is_over = !new.state.is_busy();
         let has_news = is_over && std::mem::take(&mut self.has_news);
-        let was_running =
-            matches!(old.state, State::Running | State::Waiting) && old.activity != Some(Activity::Stopping);
+        let was_running = old.state.is_busy() && old.activity != Some(Activity::Stopping);
         let (kind, text) = match (new.state, new.approvals.first(), new.dialogs.first()) {
             // A script has its own way to tell.
             _ if new.state == old.state || self.unattended.is_some() || self.hub.closing.is_cancelled() => return,

@@ -34,7 +34,7 @@ impl Hub {
     }
 
     pub(crate) fn check_machine(&self) -> Vec<Finding> {
-        let env = self.env.lock().clone();
+        let env = self.env();
         let git = git::text(git::command(&self.config.data, &env).arg("--version"));
         let git = git.map(|text| text.trim().into()).map_err(|error| format!("{error}. Install it, on the PATH."));
 

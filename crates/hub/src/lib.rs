@@ -236,13 +236,17 @@ impl Hub {
         self.status.send_modify(|status| status.workspace_revision += 1);
     }
 
+    fn env(&self) -> Arc<Environment> {
+        self.env.lock().clone()
+    }
+
     fn folders(&self) -> Folders {
         Folders::new(&self.env.lock())
     }
 
     /// How a Pi for this folder is started, unless a caller brings its own environment.
     fn launch(&self, cwd: &Path) -> Launch {
-        let env = self.env.lock().clone();
+        let env = self.env();
         let of_project = self.project(cwd).map(|it| (it.skill_paths, it.wished_setup.in_force(&it.granted.setup)));
         let (mut skill_paths, setup) = of_project.unwrap_or_default();
         // Last, so that a user's skill of the same name wins.

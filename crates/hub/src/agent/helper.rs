@@ -25,7 +25,7 @@ impl Hub {
         if model.is_empty() {
             return Err(ErrorCode::Setup.because("There is no helper model").hint("Choose one in Settings."));
         }
-        let (top, env) = (repository_of(folder)?.top, self.env.lock().clone());
+        let (top, env) = (repository_of(folder)?.top, self.env());
         let read = |arguments: &[&str]| {
             let text = block_in_place(|| git::text(git::unasked(&top, &env)?.args(arguments)));
             text.map(|text| self.masks().text(&text))

@@ -75,7 +75,7 @@ pub fn command(name: &str, reach: &Reach) -> Result<Vec<String>> {
 impl Hub {
     /// A command with the user's environment, and without what is meant for this Piazza.
     pub(super) fn users_command(&self, words: &[String]) -> Command {
-        let (mut command, env) = (Command::new(&words[0]), self.env.lock().clone());
+        let (mut command, env) = (Command::new(&words[0]), self.env());
         command.args(&words[1..]).env_clear().envs(env.iter().filter(|(name, _)| !name.starts_with("PIAZZA_")));
         command
     }

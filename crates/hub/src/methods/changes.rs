@@ -73,7 +73,7 @@ impl ChangeMethods for Caller {
 
     async fn git_list(&self, params: InWorkspace) -> Result<GitRepositories> {
         block_in_place(|| {
-            let (roots, env, mut tops) = (self.hub.roots(&params.workspace)?, self.hub.env.lock().clone(), Vec::new());
+            let (roots, env, mut tops) = (self.hub.roots(&params.workspace)?, self.hub.env(), Vec::new());
             let mut all = repositories(&roots);
             all.retain(|(_, it)| (!tops.contains(&it.top), tops.push(it.top.clone())).0);
             let described = all.iter().map(|(root, it)| GitRepository {

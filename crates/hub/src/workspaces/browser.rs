@@ -24,7 +24,7 @@ impl Surroundings for Around {
     }
 
     fn env(&self) -> Arc<Environment> {
-        self.0.env.lock().clone()
+        self.0.env()
     }
 
     fn own(&self) -> Own {
@@ -45,7 +45,7 @@ impl Surroundings for Around {
 
 impl Hub {
     pub(crate) fn find_browser(&self) -> Result<PathBuf> {
-        piazza_browser::find(&self.env.lock().clone())
+        piazza_browser::find(&self.env())
     }
 
     /// It holds sign-ins, so it is where the agent cannot read it.

@@ -63,7 +63,7 @@ impl Coverage {
 
 impl Hub {
     pub(crate) fn working_diff(&self, roots: &Roots, between: &Between) -> Result<Diff> {
-        let (env, mut files) = (self.env.lock().clone(), Vec::new());
+        let (env, mut files) = (self.env(), Vec::new());
         // Only `cwd` has the commit that a worktree began at.
         let count = if matches!(between, Between::CommitAndDisk(Some(_))) { 1 } else { usize::MAX };
         for (root, repository) in repositories(roots).into_iter().take(count) {
@@ -80,7 +80,7 @@ impl Hub {
 
     /// `is_asked` lets the repository's own filters make the file of what git has stored.
     fn side(&self, coverage: &Coverage, given: &str, Side { version, mode }: &Side, is_asked: bool) -> Result<Vec<u8>> {
-        let (path, env) = (coverage.roots.named(given), self.env.lock().clone());
+        let (path, env) = (coverage.roots.named(given), self.env());
         if !coverage.roots.holds(&path) {
             return Err(ErrorCode::Forbidden.because(format!("{given} is outside the workspace")));
         }

@@ -85,7 +85,7 @@ impl Hub {
     }
 
     pub(crate) fn git_status(&self, roots: &Roots) -> Vec<GitChange> {
-        let env = self.env.lock().clone();
+        let env = self.env();
         let changes = roots.shown().filter_map(|folder| git::status(&folder.path, &env)).flatten();
         changes.map(|(path, mark)| GitChange { path: roots.relative(&path), mark }).collect()
     }
@@ -115,7 +115,7 @@ impl Hub {
 
     /// The editor is the user's own program, and outlives Piazza.
     pub(crate) fn open_editor(&self, roots: &Roots, path: &str, line: u32) -> Result<()> {
-        let (file, env) = (roots.readable(path)?, self.env.lock().clone());
+        let (file, env) = (roots.readable(path)?, self.env());
         let setting = env.get("PIAZZA_EDITOR").filter(|it| !it.trim().is_empty()).map_or("code", String::as_str);
         let words =
             if Path::new(setting).is_file() { vec![setting.into()] } else { shlex::split(setting).unwrap_or_default() };

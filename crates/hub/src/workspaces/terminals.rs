@@ -36,7 +36,7 @@ impl Hub {
         cwd: &Path,
         OpenTerminal { workspace, columns, rows }: OpenTerminal,
     ) -> Result<Terminal> {
-        let (mut all, env) = (self.terminals.0.lock(), self.env.lock().clone());
+        let (mut all, env) = (self.terminals.0.lock(), self.env());
         if all.len() >= MAX_TERMINALS {
             return Err(ErrorCode::Conflict.because(format!("{MAX_TERMINALS} terminals are open")).hint("Close one."));
         }

@@ -93,11 +93,11 @@ impl Hub {
     }
 
     fn ask_git(&self, folder: &Path, arguments: &[&str]) -> Result<String> {
-        block_in_place(|| git::text(git::unasked(folder, &self.env.lock().clone())?.args(arguments)))
+        block_in_place(|| git::text(git::unasked(folder, &self.env())?.args(arguments)))
     }
 
     fn unsaved(&self, Stored { about, top, .. }: &Stored) -> Result<Unsaved> {
-        let (env, parent) = (self.env.lock().clone(), self.workspace_folder(&about.parent)?);
+        let (env, parent) = (self.env(), self.workspace_folder(&about.parent)?);
         let ask = |folder: &Path, arguments: &[&str]| self.ask_git(folder, arguments);
         let unknown = || ErrorCode::Failed.because(format!("Git could not say what has changed in {}", top.display()));
         let changes = if top.exists() { git::status(top, &env).ok_or_else(unknown)? } else { Vec::new() };
@@ -138,7 +138,7 @@ impl Hub {
         let (items, Status { state, usage, .. }) = snapshot.map(|it| (it.items, it.status)).unwrap_or_default();
         let text =
             items.into_iter().rfind(|item| item.kind == ItemKind::Assistant).map(|item| item.text).unwrap_or_default();
-        let target = repository_of(&self.workspace_folder(&stored.about.parent)?)?.branch(&self.env.lock().clone());
+        let target = repository_of(&self.workspace_folder(&stored.about.parent)?)?.branch(&self.env());
         Ok(WorktreeStatus { state, usage, text, target, unsaved: self.unsaved(&stored)? })
     }
 

@@ -3,12 +3,10 @@
 use crate::workspaces::git::repository_of;
 use crate::{Hub, now, workspaces};
 use piazza_protocol::{ErrorCode, Result, Usage};
-use piazza_workspace::git;
 use serde::Deserialize;
 use serde_json::json;
 use std::path::Path;
 use std::sync::Arc;
-use tokio::task::block_in_place;
 
 const MAX_DIFF: usize = 48 << 10;
 
@@ -25,11 +23,8 @@ impl Hub {
         if model.is_empty() {
             return Err(ErrorCode::Setup.because("There is no helper model").hint("Choose one in Settings."));
         }
-        let (top, env) = (repository_of(folder)?.top, self.env());
-        let read = |arguments: &[&str]| {
-            let text = block_in_place(|| git::text(git::unasked(&top, &env)?.args(arguments)));
-            text.map(|text| self.masks().text(&text))
-        };
+        let top = repository_of(folder)?.top;
+        let read = |arguments: &[&str]| self.ask_git(&top, arguments).map(|text| self.masks().text(&text));
         let diff = read(&["diff", "--cached", "--no-ext-diff", "--no-textconv", "--no-color", "--stat", "--patch"])?;
         if diff.is_empty() {
             return Err(ErrorCode::Conflict.because("Nothing is staged").hint("Stage what the message is for."));

@@ -1,4 +1,4 @@
-//! Git as the user would run it, on their click: with their hooks, filters and signing.
+//! Runs git. On the user's click it runs as they would run it: with their hooks, filters and signing.
 
 use crate::Hub;
 use piazza_protocol::{Committed, ErrorCode, Result};
@@ -9,6 +9,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
+use tokio::task::block_in_place;
 
 const LIMIT: Duration = Duration::from_secs(600);
 
@@ -23,6 +24,11 @@ impl Hub {
         command.env("GIT_LITERAL_PATHSPECS", "1").env("GIT_EDITOR", "true").args(arguments);
         self.user_acts();
         self.errand(&format!("git {}", arguments[0]), command, input, LIMIT).await
+    }
+
+    /// Only for reading. It runs none of the repository's programs, and what it prints is not masked.
+    pub(crate) fn ask_git(&self, folder: &Path, arguments: &[&str]) -> Result<String> {
+        block_in_place(|| git::text(git::unasked(folder, &self.env())?.args(arguments)))
     }
 
     /// The folder appears whole or not at all.

@@ -92,10 +92,6 @@ impl Hub {
         Ok(made)
     }
 
-    fn ask_git(&self, folder: &Path, arguments: &[&str]) -> Result<String> {
-        block_in_place(|| git::text(git::unasked(folder, &self.env())?.args(arguments)))
-    }
-
     fn unsaved(&self, Stored { about, top, .. }: &Stored) -> Result<Unsaved> {
         let (env, parent) = (self.env(), self.workspace_folder(&about.parent)?);
         let ask = |folder: &Path, arguments: &[&str]| self.ask_git(folder, arguments);

@@ -1,7 +1,8 @@
-//! A program that the hub runs to its end for the user, such as git or kubectl.
+//! Programs that the hub runs for the user, such as git or kubectl.
 
 use crate::{Hub, private_folder};
 use piazza_protocol::{Context, Error, ErrorCode, Result};
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::time::Duration;
@@ -26,7 +27,14 @@ pub fn not_started(what: &str, cause: &io::Error) -> Error {
 }
 
 impl Hub {
-    /// Returns the end of what it has printed, which a failure has for its message.
+    /// A command with the user's environment, and without what is meant for this Piazza, such as its password.
+    pub(crate) fn users_command(&self, words: &[impl AsRef<OsStr>]) -> Command {
+        let (mut command, env) = (Command::new(&words[0]), self.env());
+        command.args(&words[1..]).env_clear().envs(env.iter().filter(|(name, _)| !name.starts_with("PIAZZA_")));
+        command
+    }
+
+    /// Runs it to its end. Returns the last of what it has printed, which a failure has for its message.
     pub(crate) async fn errand(
         &self,
         what: &str,

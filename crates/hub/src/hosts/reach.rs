@@ -1,9 +1,7 @@
 //! The command that reaches a host, and what its failure means.
 
 use super::cluster;
-use crate::Hub;
 use piazza_protocol::{Error, ErrorCode, Pod, Reach, Result};
-use tokio::process::Command;
 
 const SSH: [&str; 7] = [
     "ssh",
@@ -70,15 +68,6 @@ pub fn command(name: &str, reach: &Reach) -> Result<Vec<String>> {
     }
     words.push("app-server".into());
     Ok(words)
-}
-
-impl Hub {
-    /// A command with the user's environment, and without what is meant for this Piazza.
-    pub(super) fn users_command(&self, words: &[String]) -> Command {
-        let (mut command, env) = (Command::new(&words[0]), self.env());
-        command.args(&words[1..]).env_clear().envs(env.iter().filter(|(name, _)| !name.starts_with("PIAZZA_")));
-        command
-    }
 }
 
 /// Why a command has ended without a link. `setup` is for what another try will not mend.

@@ -120,9 +120,8 @@ impl Hub {
         let words =
             if Path::new(setting).is_file() { vec![setting.into()] } else { shlex::split(setting).unwrap_or_default() };
         let (editor, options) = words.split_first().map_or((setting, &[][..]), |(first, rest)| (first, rest));
-        let mut command = tokio::process::Command::new(editor);
+        let mut command = self.users_command(&[editor]);
         command.args(options).args(place_for(editor, &file.to_string_lossy(), line.max(1)));
-        command.env_clear().envs(env.iter().filter(|(name, _)| !name.starts_with("PIAZZA_")));
         platform::lead_group(command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).as_std_mut());
         let failed = |cause| ErrorCode::Setup.because(format!("Could not start the editor {editor}: {cause}"));
         command.spawn().map(drop).map_err(|cause| failed(cause).hint("Set PIAZZA_EDITOR to your editor's command."))

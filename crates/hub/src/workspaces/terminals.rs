@@ -4,7 +4,6 @@ use crate::{Hub, random_id};
 use parking_lot::Mutex;
 use piazza_protocol::{Context, ErrorCode, OpenTerminal, Result, Terminal};
 use std::path::Path;
-use tokio::process::Command;
 
 const MAX_TERMINALS: usize = 50;
 
@@ -41,9 +40,8 @@ impl Hub {
             return Err(ErrorCode::Conflict.because(format!("{MAX_TERMINALS} terminals are open")).hint("Close one."));
         }
         let shell = env.get("SHELL").filter(|shell| !shell.is_empty()).map_or("/bin/sh", String::as_str);
-        let mut command = Command::new(shell);
-        command.current_dir(cwd).env_clear().envs(env.iter().filter(|(name, _)| !name.starts_with("PIAZZA_")));
-        command.env("TERM", "xterm-256color").env("COLORTERM", "truecolor");
+        let mut command = self.users_command(&[shell]);
+        command.current_dir(cwd).env("TERM", "xterm-256color").env("COLORTERM", "truecolor");
         let terminal = self
             .owner
             .open_terminal(command, columns.max(1), rows.max(1))

@@ -84,7 +84,7 @@ pub struct Hub {
     sandbox: OnceLock<Result<bool, String>>,
     attachments: Attachments,
     downloads: Downloads,
-    finder: workspaces::files::Finder,
+    finder: workspaces::finder::Finder,
     terminals: workspaces::terminals::Terminals,
     last_good: workspaces::project::LastGood,
     ledgers: rounds::Ledgers,

@@ -2,7 +2,7 @@
 
 use super::link::Link;
 use crate::Frame;
-use crate::workspaces::files::MAX_WATCHED;
+use crate::workspaces::watch::MAX_WATCHED;
 use parking_lot::Mutex;
 use piazza_protocol::{FilesChanged, InSession, ReadSession, Subscribe, Watch, method};
 use serde::Serialize;

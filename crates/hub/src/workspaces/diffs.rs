@@ -62,6 +62,12 @@ impl Coverage {
 }
 
 impl Hub {
+    pub(crate) fn git_status(&self, roots: &Roots) -> Vec<GitChange> {
+        let env = self.env();
+        let changes = roots.shown().filter_map(|folder| git::status(&folder.path, &env)).flatten();
+        changes.map(|(path, mark)| GitChange { path: roots.relative(&path), mark }).collect()
+    }
+
     pub(crate) fn working_diff(&self, roots: &Roots, between: &Between) -> Result<Diff> {
         let (env, mut files) = (self.env(), Vec::new());
         // Only `cwd` has the commit that a worktree began at.

@@ -3,11 +3,14 @@
 pub mod browser;
 pub mod comments;
 pub mod diffs;
+pub mod editor;
 pub mod element_source;
-pub mod files;
+pub mod finder;
 pub mod git;
 pub mod project;
 pub mod terminals;
+pub mod trash;
+pub mod watch;
 pub mod worktrees;
 
 use crate::safety::conceal;

@@ -1,7 +1,8 @@
 use super::{at_length, done};
 use crate::Caller;
 use crate::rounds::{Coverage, Terms};
-use crate::workspaces::diffs::{repositories, review_message};
+use crate::workspaces::comments::review_message;
+use crate::workspaces::diffs::repositories;
 use piazza_protocol::*;
 use piazza_workspace::git::Between;
 use tokio::task::block_in_place;

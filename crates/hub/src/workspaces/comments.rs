@@ -1,8 +1,8 @@
-//! The user's comments on files. Each is anchored by its quote, and is sent to a session as a message.
+//! The user's comments on files and diffs, which a session gets as a message. One on a file is anchored by its quote.
 
 use crate::store::Json;
 use crate::{Hub, now, workspaces};
-use piazza_protocol::{AddComment, Comment, CommentState, Error, ErrorCode, Mode, Result};
+use piazza_protocol::{AddComment, Comment, CommentState, Error, ErrorCode, Mode, Result, ReviewComment, SendReview};
 use piazza_workspace::{Roots, locate};
 use std::collections::HashMap;
 use std::path::Path;
@@ -28,6 +28,19 @@ fn message(comments: &[Comment]) -> String {
         format!("Comment {id} on {path}, {lines}:\n> {}\n\n{text}", quote.trim_end().replace('\n', "\n> "))
     };
     comments.iter().map(one).collect::<Vec<_>>().join("\n\n")
+}
+
+pub fn review_message(SendReview { text, comments, .. }: &SendReview) -> Result<String> {
+    if comments.is_empty() && text.trim().is_empty() {
+        return Err(ErrorCode::Invalid.because("The review is empty"));
+    }
+    let one = |ReviewComment { path, line, quote, removed, text }: &ReviewComment| {
+        let (quote, side) =
+            (quote.trim_end_matches('\n').replace('\n', "\n> "), if *removed { "removed " } else { "" });
+        format!("On {path}, {side}line {line}:\n> {quote}\n\n{}", text.trim())
+    };
+    let opening = if text.trim().is_empty() { "Please address this review of the changes." } else { text.trim() };
+    Ok([opening.into()].into_iter().chain(comments.iter().map(one)).collect::<Vec<_>>().join("\n\n"))
 }
 
 impl Hub {

@@ -171,16 +171,3 @@ impl Hub {
         self.revert(coverage, track, delta, Terms { preview, resolve }).await
     }
 }
-
-pub fn review_message(SendReview { text, comments, .. }: &SendReview) -> Result<String> {
-    if comments.is_empty() && text.trim().is_empty() {
-        return Err(ErrorCode::Invalid.because("The review is empty"));
-    }
-    let one = |ReviewComment { path, line, quote, removed, text }: &ReviewComment| {
-        let (quote, side) =
-            (quote.trim_end_matches('\n').replace('\n', "\n> "), if *removed { "removed " } else { "" });
-        format!("On {path}, {side}line {line}:\n> {quote}\n\n{}", text.trim())
-    };
-    let opening = if text.trim().is_empty() { "Please address this review of the changes." } else { text.trim() };
-    Ok([opening.into()].into_iter().chain(comments.iter().map(one)).collect::<Vec<_>>().join("\n\n"))
-}

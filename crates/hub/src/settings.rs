@@ -2,12 +2,10 @@
 
 use crate::Hub;
 use crate::safety::conceal;
-use piazza_exec::{MAX_SETTINGS, read_text};
 use piazza_protocol::{Context, Error, ErrorCode, Result, Settings, WriteSettings};
 use piazza_workspace::jsonc;
 use serde_json::{Map, Value, json};
 use std::fmt::Display;
-use std::io;
 use std::path::{Path, PathBuf};
 
 pub(crate) const PI_RULE: &str = "pi must be an absolute path, start with ~, or be a name on the PATH";
@@ -39,10 +37,7 @@ impl Hub {
 }
 
 fn read(file: &Path) -> Result<String> {
-    match read_text(file, MAX_SETTINGS) {
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(String::new()),
-        text => text.map_err(|cause| broken(file, cause)),
-    }
+    jsonc::read(file).map_err(|cause| broken(file, cause))
 }
 
 fn parse(text: &str) -> Result<Settings, String> {

@@ -1,13 +1,22 @@
 //! Settings files, which people write by hand: JSON with comments and trailing commas. They are edited, never regenerated.
 
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
-use piazza_exec::MAX_SETTINGS;
+use piazza_exec::platform::create_private_file;
+use piazza_exec::{MAX_SETTINGS, read_text};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
-use std::io;
 use std::path::Path;
+use std::{fs, io};
 
 const BOM: &str = "\u{feff}";
+
+/// A file that is not there reads as empty.
+pub fn read(file: &Path) -> io::Result<String> {
+    match read_text(file, MAX_SETTINGS) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(String::new()),
+        text => text,
+    }
+}
 
 /// The error names the line and the column.
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
@@ -42,6 +51,15 @@ fn edit(text: &str, change: impl FnOnce(&CstObject)) -> Result<String, String> {
 /// Writes a file whole or not at all, through a link if it is one.
 pub fn save(file: &Path, text: &str) -> io::Result<()> {
     crate::files::replace(&file.canonicalize().unwrap_or_else(|_| file.into()), text.as_bytes())
+}
+
+/// Likewise, for a file that may hold keys. If it is new, only its owner can read it.
+pub fn save_private(file: &Path, text: &str) -> io::Result<()> {
+    if !file.exists() {
+        fs::create_dir_all(file.parent().unwrap_or(file))?;
+        create_private_file(file)?;
+    }
+    save(file, text)
 }
 
 fn merge(object: &CstObject, changes: &Map<String, Value>) {

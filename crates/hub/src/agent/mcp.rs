@@ -3,12 +3,10 @@
 use crate::agent::setup::{check_name, is_whole};
 use crate::safety::conceal;
 use crate::{Hub, workspaces};
-use piazza_exec::platform::create_private_file;
 use piazza_protocol::{Context, ErrorCode, ListedMcpServer, McpServer, McpServers, McpSource, Result, Standing};
 use piazza_workspace::jsonc;
 use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 const MAX_BYTES: u64 = 1 << 20;
@@ -191,7 +189,5 @@ impl Hub {
 fn patch_file(file: &Path, changes: Map<String, Value>) -> Result<()> {
     let text = read_file(file).and_then(|(text, _)| jsonc::patch(&text, &object("mcpServers", changes)));
     let text = text.map_err(|cause| ErrorCode::Invalid.because(cause).hint("Correct the file first."))?;
-    let begin = || fs::create_dir_all(file.parent().unwrap_or(file)).and_then(|()| create_private_file(file)).map(drop);
-    let begun = if file.exists() { Ok(()) } else { begin() };
-    begun.and_then(|()| jsonc::save(file, &text)).context(format_args!("Could not write {}", file.display()))
+    jsonc::save_private(file, &text).context(format_args!("Could not write {}", file.display()))
 }

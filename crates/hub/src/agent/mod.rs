@@ -2,6 +2,7 @@
 
 pub mod helper;
 pub mod mcp;
+pub mod models;
 pub mod packages;
 pub mod pool;
 pub mod services;

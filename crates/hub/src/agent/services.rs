@@ -159,7 +159,16 @@ impl Hub {
         call(&pi, name, params).await
     }
 
-    /// Likewise, but returns the id of a task at once. `finish` runs after a success, before clients hear of it.
+    /// For a service that tells the user's mistakes from its own failures.
+    pub(crate) async fn refusing_service<T: DeserializeOwned>(
+        self: &Arc<Self>,
+        name: &str,
+        params: impl Serialize,
+    ) -> Result<T> {
+        self.service::<Result<T>>(None, name, params).await?
+    }
+
+    /// Like `service`, but returns the id of a task at once. `finish` runs after a success, before clients hear of it.
     pub(crate) async fn start_task(
         self: &Arc<Self>,
         cwd: Option<&Path>,

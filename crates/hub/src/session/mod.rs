@@ -6,6 +6,7 @@
 mod agent;
 mod branches;
 mod browsing;
+mod commands;
 mod control;
 mod dialogs;
 mod elsewhere;

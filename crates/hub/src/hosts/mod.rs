@@ -7,6 +7,7 @@ mod forward;
 mod ids;
 mod link;
 mod lists;
+mod merge;
 mod reach;
 mod relay;
 

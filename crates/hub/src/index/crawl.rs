@@ -95,7 +95,8 @@ impl Crawler<'_> {
         (!closing.is_cancelled()).then(|| (std::mem::take(&mut work.all), std::mem::take(&mut work.files)))
     }
 
-    fn step(&mut self, all: bool, mut files: HashSet<PathBuf>) -> Result<()> {
+    /// Returns the new files and the changed ones, each newest first. Those that are gone are forgotten.
+    fn compare(&mut self, all: bool, mut files: HashSet<PathBuf>) -> Result<(Vec<Found>, Vec<Found>)> {
         let index = &self.hub.index;
         let mut rows = HashMap::<PathBuf, Stamp>::new();
         let stamp = |(path, modified, size): (String, _, _)| (path.into(), (modified, size));
@@ -135,9 +136,15 @@ impl Crawler<'_> {
             }
         }
         index.forget(rows.keys())?;
-
         new.sort_by_key(|found| Reverse(found.modified));
         changed.sort_by_key(|found| Reverse(found.modified));
+        Ok((new, changed))
+    }
+
+    /// Puts what has changed in front of the backlog, and reads one batch of that.
+    fn step(&mut self, all: bool, files: HashSet<PathBuf>) -> Result<()> {
+        let (new, changed) = self.compare(all, files)?;
+        let index = &self.hub.index;
         new.iter().chain(&changed).rev().for_each(|found| self.backlog.push_front(found.clone()));
         // The first prompt of each is enough for the list, and takes a fraction of the time.
         for batch in new.chunks(BATCH_FILES).take_while(|_| !self.hub.closing.is_cancelled()) {

@@ -1,19 +1,14 @@
 //! What the bridge asks of the hub: whether a call may run, and then to do its work.
 
 use crate::bridge::Reply;
+use crate::grep::Grep;
 use crate::json::{self, count, list, text};
 use crate::tools::Tool;
 use piazza_exec::Shell;
 use piazza_protocol::Call;
 use serde_json::{Value, json};
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-
-/// Pi's own limits for what grep returns.
-const GREP_MATCHES: u64 = 100;
-const GREP_BYTES: usize = 50 << 10;
-const GREP_COLUMNS: usize = 500;
 
 /// A tool call that waits for a decision. It comes once before its batch runs, and again for each `operation`.
 pub struct Gate {
@@ -64,15 +59,6 @@ pub struct Command {
     pub timeout: Option<Duration>,
 }
 
-pub struct Grep {
-    pub pattern: String,
-    pub glob: Option<String>,
-    pub is_literal: bool,
-    pub ignores_case: bool,
-    pub context: usize,
-    pub matches: Matches,
-}
-
 impl Command {
     pub(crate) fn read(operation: &Value) -> Self {
         let variables = operation["env"].as_object().into_iter().flatten();
@@ -92,15 +78,6 @@ impl Gate {
     pub(crate) fn read(request: &Value, reply: Reply) -> Self {
         let (written, operation) = (&request["input"], &request["operation"]);
         let input = json::parse(text(written)).unwrap_or_else(|| written.clone());
-        let (context, limit) = (count(&input["context"]).min(1000), input.get("limit").map_or(GREP_MATCHES, count));
-        let grep = || Grep {
-            pattern: text(&input["pattern"]).into(),
-            glob: input["glob"].as_str().filter(|it| !it.is_empty()).map(String::from),
-            is_literal: input["literal"] == true,
-            ignores_case: input["ignoreCase"] == true,
-            context: context as usize,
-            matches: Matches { left: limit.max(1), context, ..Matches::default() },
-        };
         Self {
             call_id: text(&request["call"]).into(),
             tool: Tool::read(&request["tool"]),
@@ -112,7 +89,7 @@ impl Gate {
                     glob: text(&input["pattern"]).into(),
                     limit: count(&operation["limit"]) as usize,
                 }),
-                "grep" => Some(Operation::Grep(grep())),
+                "grep" => Some(Operation::Grep(Grep::read(&input))),
                 "search_workspace" => Some(Operation::Search { query: text(&input["query"]).into() }),
                 "mark_comment_addressed" => Some(Operation::AddressComment {
                     id: text(&input["id"]).into(),
@@ -141,46 +118,6 @@ impl Gate {
     /// The agent's reason for asking for more than the sandbox gives.
     pub fn purpose(&self) -> Option<String> {
         self.input["reason"].as_str().filter(|_| self.tool.has_hub_shell()).map(String::from)
-    }
-}
-
-/// Collects grep's result in the form of Pi's own tool.
-#[derive(Default)]
-pub struct Matches {
-    text: String,
-    left: u64,
-    context: u64,
-    /// The file of the last match that counts, and the line where its context ends.
-    end: (PathBuf, u64),
-    has_more: bool,
-}
-
-impl Matches {
-    /// False once there is enough.
-    pub fn add(&mut self, path: &Path, number: u64, line: &str, is_match: bool) -> bool {
-        let is_full = self.text.len() > GREP_BYTES;
-        self.has_more |= is_full || (is_match && self.left == 0);
-        if is_full || (self.left == 0 && (path != self.end.0 || number > self.end.1)) {
-            return !self.has_more;
-        }
-        // Past the limit, a match is only the last one's context.
-        let counts = is_match && self.left > 0;
-        if counts {
-            (self.left, self.end) = (self.left - 1, (path.into(), number + self.context));
-        }
-        let (mark, start) = (if counts { ':' } else { '-' }, &line[..line.floor_char_boundary(GREP_COLUMNS)]);
-        let cut = if start.len() < line.len() { "... [truncated]" } else { "" };
-        writeln!(self.text, "{}{mark}{number}{mark} {start}{cut}", path.display()).is_ok()
-    }
-
-    pub fn text(self) -> String {
-        match self.text.trim_end_matches('\n') {
-            "" => "No matches found".into(),
-            text if self.has_more => {
-                format!("{text}\n\n[There are more matches. Refine the pattern, or raise the limit]")
-            }
-            text => text.into(),
-        }
     }
 }
 

@@ -12,6 +12,7 @@ mod folders;
 #[cfg(test)]
 mod fuzz;
 mod gate;
+mod grep;
 mod install;
 mod log;
 mod message;
@@ -36,7 +37,8 @@ pub use command::{Disposition, Message, PiState};
 pub use copy::Copy;
 pub use event::{Beat, Ending, Event, Ticket};
 pub use folders::Folders;
-pub use gate::{Briefing, Command, Gate, Grep, Operation, Turn};
+pub use gate::{Briefing, Command, Gate, Operation, Turn};
+pub use grep::Grep;
 pub use log::{Log, Reach};
 pub use news::{Charge, News, Passage};
 pub use outline::Header;

@@ -6,6 +6,7 @@
 mod commands;
 mod composer;
 mod editor;
+mod escapes;
 mod highlight;
 mod items;
 mod keys;

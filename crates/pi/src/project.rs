@@ -18,6 +18,14 @@ pub(crate) fn read_json(file: &Path) -> Option<Value> {
     serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()
 }
 
+/// A path in the settings, in each way that Pi lets it be written.
+fn resolve(entry: &str, folder: &Path, home: &Path) -> PathBuf {
+    let entry = entry.trim_start_matches('+').trim_matches(|it: char| it.is_whitespace() || it == '\u{feff}');
+    let from_url = entry.starts_with("file://").then(|| url::Url::parse(entry).ok()?.to_file_path().ok()).flatten();
+    let from_home = || Path::new(entry).strip_prefix("~").ok().map(|rest| home.join(rest));
+    from_url.or_else(from_home).unwrap_or_else(|| folder.join(entry)).clean()
+}
+
 /// Skills in the user's own `home` need no trust.
 pub fn project_resources(cwd: &Path, home: &Path) -> Vec<Resource> {
     let folder = cwd.join(".pi");
@@ -25,7 +33,7 @@ pub fn project_resources(cwd: &Path, home: &Path) -> Vec<Resource> {
     let settings = read_json(&folder.join("settings.json")).unwrap_or_default();
     // Settings can name code anywhere on disk.
     let named = [&settings["extensions"], &settings["packages"]].into_iter().flat_map(list);
-    let named = named.map(|it| folder.join(text(it.get("source").unwrap_or(it)).trim_start_matches('+')).clean());
+    let named = named.map(|it| resolve(text(it.get("source").unwrap_or(it)), &folder, home));
     let named = named.filter(|path| !folder.starts_with(path) && !path.starts_with(folder.join("extensions")));
     let code = ["settings.json", "mcp.json", "npm", "git"].map(|name| folder.join(name));
     let code = code.into_iter().chain(extensions).chain(named).map(|path| Resource { path, is_code: true });
@@ -59,5 +67,25 @@ impl ProjectPackages {
         }
         let own = ["settings.json", "npm", "git"].map(|name| cwd.join(".pi").join(name));
         own.into_iter().chain([source.clean()]).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn code_that_the_settings_name_is_found_however_its_path_is_written() {
+        let home = tempfile::tempdir().unwrap();
+        let (cwd, code) = (home.path().join("project"), home.path().join("project/my tool.ts"));
+        fs::create_dir_all(cwd.join(".pi")).and_then(|()| fs::write(&code, "")).unwrap();
+        let (absolute, url) = (code.to_str().unwrap(), url::Url::from_file_path(&code).unwrap());
+        for entry in ["../my tool.ts", " ../my tool.ts\n", "~/project/my tool.ts", absolute, url.as_str()] {
+            for key in ["extensions", "packages"] {
+                fs::write(cwd.join(".pi/settings.json"), serde_json::json!({key: [entry]}).to_string()).unwrap();
+                let found = project_resources(&cwd, home.path());
+                assert!(found.iter().any(|it| it.is_code && it.path == code), "{key}: {entry}");
+            }
+        }
     }
 }

@@ -2,12 +2,16 @@
 
 use super::{Handle, Session};
 use crate::now;
+use parking_lot::Mutex;
 use piazza_pi::Anchor;
 use piazza_protocol::{Edit, Patch};
 use std::collections::VecDeque;
-use std::sync::Arc;
+use std::pin::Pin;
+use std::sync::{Arc, Weak};
+use std::task::{Context, Wake};
 use std::time::{Duration, Instant};
 use tokio::sync::watch;
+use tokio::time::{Sleep, sleep};
 
 pub const FRAME: Duration = Duration::from_millis(16);
 /// A client further behind than this gets a snapshot.
@@ -26,16 +30,32 @@ pub struct Feed {
     /// The patches up to `seq`.
     replay: VecDeque<Arc<str>>,
     bytes: usize,
-    /// Output that waits for the end of the frame, in case there is more.
+    /// Output that waits for more. The first that comes in the next frame takes it along.
     held: Option<Edit>,
     next_frame: Instant,
+    /// For when none comes.
+    alarm: Option<Pin<Box<Sleep>>>,
+}
+
+/// What an alarm wakes. A task that slept would have to be woken to be cancelled, which is most of a delta's cost.
+struct Flush(Weak<Mutex<Session>>);
+
+impl Wake for Flush {
+    fn wake(self: Arc<Self>) {
+        tokio::spawn(async move {
+            if let Some(session) = self.0.upgrade() {
+                let Session { feed, record, .. } = &mut *session.lock();
+                feed.flush(&record.id);
+            }
+        });
+    }
 }
 
 impl Feed {
     pub fn new() -> Self {
         // Numbers from an earlier opening are all lower, so they cannot be taken for ours.
         let seq = watch::Sender::new(now() * 1000);
-        Self { seq, replay: VecDeque::new(), bytes: 0, held: None, next_frame: Instant::now() }
+        Self { seq, replay: VecDeque::new(), bytes: 0, held: None, next_frame: Instant::now(), alarm: None }
     }
 
     pub fn watch(&self) -> watch::Receiver<u64> {
@@ -49,13 +69,13 @@ impl Feed {
 
     /// Leaves a gap, so that every client gets a snapshot.
     pub fn reset(&mut self) {
-        (self.replay, self.bytes, self.held) = (VecDeque::new(), 0, None);
+        (self.replay, self.bytes, self.held, self.alarm) = (VecDeque::new(), 0, None, None);
         self.seq.send_modify(|seq| *seq += 1);
     }
 
     pub fn flush(&mut self, session: &str) {
         if let Some(edit) = self.held.take() {
-            self.next_frame = Instant::now() + FRAME;
+            (self.next_frame, self.alarm) = (Instant::now() + FRAME, None);
             self.emit(session, edit);
         }
     }
@@ -88,28 +108,27 @@ impl Session {
         *self.feed.seq.borrow()
     }
 
-    /// Output goes out at once, but at most once a frame. Anything else never waits.
+    /// Output goes out at most once a frame, and waits no longer than one. Anything else never waits.
     pub(super) fn send(&mut self, edit: Edit) {
-        let Some(edit) = self.feed.merge(edit) else { return };
-        self.feed.flush(&self.record.id);
-        let is_output =
-            matches!(&edit, Edit::Append { .. }) || matches!(&edit, Edit::Replace { item } if item.is_running());
-        if !is_output {
-            return self.feed.emit(&self.record.id, edit);
-        }
-        self.feed.held = Some(edit);
-        let (due, me) = (self.feed.next_frame, self.me.clone());
-        if due <= Instant::now() {
-            return self.feed.flush(&self.record.id);
-        }
-        // Not `later`, which would work out the status again.
-        tokio::spawn(async move {
-            tokio::time::sleep_until(due.into()).await;
-            if let Some(session) = me.upgrade() {
-                let Session { feed, record, .. } = &mut *session.lock();
-                feed.flush(&record.id);
+        let Self { feed, record, me, hub, .. } = self;
+        if let Some(edit) = feed.merge(edit) {
+            feed.flush(&record.id);
+            let is_output =
+                matches!(&edit, Edit::Append { .. }) || matches!(&edit, Edit::Replace { item } if item.is_running());
+            if !is_output {
+                return feed.emit(&record.id, edit);
             }
-        });
+            feed.held = Some(edit);
+        }
+        let mut has_rung = || {
+            let waker = Arc::new(Flush(me.clone())).into();
+            let alarm = feed.alarm.get_or_insert_with(|| Box::pin(sleep(FRAME)));
+            alarm.as_mut().poll(&mut Context::from_waker(&waker)).is_ready()
+        };
+        // A timer must not be made once the runtime has shut down.
+        if feed.next_frame <= Instant::now() || hub.closing.is_cancelled() || has_rung() {
+            feed.flush(&record.id);
+        }
     }
 
     /// What a client needs next that has all up to `seen`.

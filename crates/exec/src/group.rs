@@ -1,3 +1,5 @@
+//! Process groups, and the ledger by which their owner or its successor ends them.
+
 use crate::platform;
 use crate::shell::Running;
 use parking_lot::Mutex;
@@ -22,7 +24,11 @@ pub struct Group {
 impl Group {
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
         platform::lead_group(command.as_std_mut());
-        let leader = command.spawn()?;
+        Self::of(command.spawn()?)
+    }
+
+    /// For a child that leads a session of its own before it starts anything.
+    pub(crate) fn of(leader: Child) -> io::Result<Self> {
         let id = leader.id().ok_or_else(|| io::Error::other("the process has no id"))?;
         Ok(Self { leader, id, is_gone: false, entry: None })
     }

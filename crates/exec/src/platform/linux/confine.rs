@@ -4,14 +4,14 @@ use super::filter;
 use crate::Sandbox;
 use landlock::{ABI, Access, AccessFs, BitFlags, CompatLevel, Compatible, PathBeneath, Ruleset, RulesetAttr};
 use landlock::{RulesetCreated, RulesetCreatedAttr, Scope};
-use rustix::fs::{FileType, Mode, OFlags, fstat, open};
+use rustix::fs::{Mode, OFlags, open};
 use rustix::mount::{MountPropagationFlags, mount_bind_recursive, mount_change};
 use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage};
 use rustix::net::{SendFlags, recvmsg, sendmsg};
 use rustix::process::{PidfdFlags, PidfdGetfdFlags, getegid, geteuid, getpid, pidfd_getfd, pidfd_open};
 use rustix::thread::{CapabilitySet, CapabilitySets, UnshareFlags, capabilities, set_capabilities, unshare_unsafe};
 use std::ffi::CString;
-use std::fs;
+use std::fs::{self, FileType};
 use std::io::{self, IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, OwnedFd};
@@ -53,35 +53,43 @@ fn rules(sandbox: &Sandbox) -> io::Result<RulesetCreated> {
     let mut rules = ruleset
         .and_then(|it| it.scope(Scope::from_all(LANDLOCK))?.create())
         .map_err(|_| io::Error::other("The sandbox needs Linux 6.12 or newer, with Landlock switched on"))?;
-    let hidden = [&sandbox.hidden[..], &["/dev".into()]].concat();
-    allow(&mut rules, Path::new("/"), AccessFs::ReadDir.into(), &[])?;
-    allow(&mut rules, Path::new("/"), AccessFs::from_read(LANDLOCK), &hidden)?;
+    let hidden: Vec<_> = sandbox.hidden.iter().map(PathBuf::as_path).collect();
+    allow(&mut rules, Path::new("/"), AccessFs::ReadDir.into(), &[]);
+    allow(&mut rules, Path::new("/"), AccessFs::from_read(LANDLOCK), &[&hidden[..], &[Path::new("/dev")]].concat());
     for path in sandbox.writable.iter().map(PathBuf::as_path).chain(DEVICES.map(Path::new)) {
-        allow(&mut rules, path, all & !(AccessFs::MakeBlock | AccessFs::MakeChar), &sandbox.hidden)?;
+        allow(&mut rules, path, all & !(AccessFs::MakeBlock | AccessFs::MakeChar), &hidden);
     }
     Ok(rules)
 }
 
-/// Landlock can only grant, so a folder with an exception in it is granted entry by entry.
-fn allow(rules: &mut RulesetCreated, path: &Path, access: BitFlags<AccessFs>, but: &[PathBuf]) -> io::Result<()> {
-    if but.iter().any(|exception| path.starts_with(exception)) {
-        return Ok(());
+fn allow(rules: &mut RulesetCreated, path: &Path, access: BitFlags<AccessFs>, but: &[&Path]) {
+    if let Ok(about) = path.symlink_metadata()
+        && !but.iter().any(|exception| path.starts_with(exception))
+    {
+        let inside: Vec<_> = but.iter().filter_map(|exception| exception.strip_prefix(path).ok()).collect();
+        allow_entry(rules, path, about.file_type(), access, &inside);
     }
-    let inside: Vec<_> = but.iter().filter(|exception| exception.starts_with(path)).cloned().collect();
-    // A link is judged by where it leads.
-    let Ok(file) = open(path, OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC, Mode::empty()) else { return Ok(()) };
-    let access = match FileType::from_raw_mode(fstat(&file)?.st_mode) {
-        FileType::Symlink => return Ok(()),
-        FileType::Directory if inside.is_empty() => access,
-        FileType::Directory => {
-            let mut entries = fs::read_dir(path).into_iter().flatten().flatten();
-            return entries.try_for_each(|entry| allow(rules, &entry.path(), access, &inside));
+}
+
+/// Landlock can only grant, so a folder with exceptions `inside` it is granted entry by entry.
+fn allow_entry(rules: &mut RulesetCreated, path: &Path, kind: FileType, access: BitFlags<AccessFs>, inside: &[&Path]) {
+    if kind.is_dir() && !inside.is_empty() {
+        for entry in fs::read_dir(path).into_iter().flatten().flatten() {
+            let name = entry.file_name();
+            let inside: Vec<_> = inside.iter().filter_map(|exception| exception.strip_prefix(&name).ok()).collect();
+            if let Some(kind) = entry.file_type().ok().filter(|_| !inside.contains(&Path::new(""))) {
+                allow_entry(rules, &entry.path(), kind, access, &inside);
+            }
         }
-        _ => access & AccessFs::from_file(LANDLOCK),
-    };
-    // Some of the kernel's own files take no rule, and need none.
-    drop(rules.add_rule(PathBeneath::new(file, access)));
-    Ok(())
+    // A link is judged by where it leads. So is one that has just become a link: the rule on it grants nothing.
+    } else if !kind.is_symlink()
+        && inside.is_empty()
+        && let Ok(file) = open(path, OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC, Mode::empty())
+    {
+        let access = if kind.is_dir() { access } else { access & AccessFs::from_file(LANDLOCK) };
+        // Some of the kernel's own files take no rule, and need none.
+        drop(rules.add_rule(PathBeneath::new(file, access)));
+    }
 }
 
 fn mount_read_only(paths: &[PathBuf]) -> io::Result<()> {

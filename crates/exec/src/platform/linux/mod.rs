@@ -15,7 +15,7 @@ pub(crate) use procfs::{birth, kill_family, kill_leftovers, ports};
 use crate::group::Entry;
 use crate::{Group, Owner, Sandbox, Shell};
 use parking_lot::Mutex;
-use rustix::process::{WaitOptions, getpid, set_child_subreaper, wait};
+use rustix::process::{WaitOptions, getpid, set_child_subreaper, setsid, wait};
 use std::io::{self, PipeReader, Write};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
@@ -38,7 +38,8 @@ fn supervisor() -> Command {
 
 fn start_supervisor() -> io::Result<(Group, PipeReader)> {
     let (reader, writer) = io::pipe()?;
-    Ok((Group::spawn(tokio::process::Command::from(supervisor()).stdout(writer))?, reader))
+    // Not `Group::spawn`, whose hook has all of this process's memory copied.
+    Ok((Group::of(tokio::process::Command::from(supervisor()).stdout(writer).spawn()?)?, reader))
 }
 
 pub(crate) fn start(shell: &Shell, owner: &Owner) -> io::Result<(Group, PipeReader)> {
@@ -114,6 +115,7 @@ pub fn supervise() -> Option<ExitCode> {
 
 /// Returns the shell's id.
 fn launch() -> io::Result<u32> {
+    setsid()?;
     let orders = io::stdin().lines().next().unwrap_or_else(|| Ok(String::new()))?;
     let (shell, ledger): (Shell, PathBuf) = serde_json::from_str(&orders)?;
     set_child_subreaper(Some(getpid()))?;

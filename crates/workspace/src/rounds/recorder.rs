@@ -13,6 +13,8 @@ use piazza_protocol::{ErrorCode, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 pub(super) struct Seen {
@@ -20,14 +22,14 @@ pub(super) struct Seen {
     /// 0 if the file has to be read again.
     pub stamp: u64,
     /// The number of the last look that met it.
-    pub met: u32,
+    pub met: AtomicU32,
     /// Its permissions, of which git keeps one. 0 if they are not known.
     pub bits: u32,
 }
 
 impl Seen {
     pub fn of(blob: Blob) -> Self {
-        Self { blob, stamp: 0, met: 0, bits: 0 }
+        Self { blob, stamp: 0, met: 0.into(), bits: 0 }
     }
 }
 
@@ -93,7 +95,14 @@ impl Recorder {
 
     /// Looks at all of a scope. The first time, that makes its baseline.
     pub fn look(&mut self, scope: &Scope) -> Result<()> {
-        let found = self.scanner.all(&self.store, scope)?;
+        let (files, look) = (&self.files, self.looks + 1);
+        let is_known = |name: &str, stamp, bits| {
+            let seen = files.get(name).filter(|seen| (seen.stamp, seen.bits) == (stamp, bits));
+            seen.inspect(|seen| seen.met.store(look, Relaxed)).is_some()
+        };
+        // A look that fails has met files too, so its number is used up.
+        self.looks = look;
+        let found = self.scanner.all(&self.store, scope, &is_known)?;
         if found.untracked_bytes > self.max_bytes {
             let error = ErrorCode::TooLarge.because("Its untracked files are larger than rounds may be");
             return Err(error.hint("Name some in a .gitignore, or raise the limit in Settings."));
@@ -125,7 +134,10 @@ impl Recorder {
             return self.look(&window.scope);
         }
         let mut covered = window.reach.claims.iter().filter(|path| window.scope.covers(path));
-        covered.try_for_each(|path| self.take_in(self.scanner.one(&self.store, path), &window.scope, Some(path)))
+        covered.try_for_each(|path| {
+            self.looks += 1;
+            self.take_in(self.scanner.one(&self.store, path), &window.scope, Some(path))
+        })
     }
 
     /// A call of a round is about to write.
@@ -171,10 +183,9 @@ impl Recorder {
         let (store, began) = (self.store.clone(), SystemTime::now());
         let (mut objects, mut changes) = (store.objects(), Vec::new());
         let mut left_out: HashMap<_, _> = found.left_out.into_iter().collect();
-        self.looks += 1;
         for file in found.files {
             if let Some(seen) = self.files.get_mut(&file.name).filter(|seen| seen.stamp == file.stamp) {
-                (seen.met, seen.bits) = (self.looks, file.bits);
+                (seen.met, seen.bits) = (self.looks.into(), file.bits);
                 continue;
             }
             let Ok(bytes) = git::content(&store.home.top.join(&file.name), file.mode, MAX_BYTES) else {
@@ -184,14 +195,14 @@ impl Recorder {
             let blob = Blob { mode: file.mode, id: store.id_of(&bytes) };
             let stamp = if is_recent(file.changed, began) { 0 } else { file.stamp };
             self.unsaved_stamps += 1;
-            let new = Seen { blob: blob.clone(), stamp, met: self.looks, bits: file.bits };
+            let new = Seen { blob: blob.clone(), stamp, met: self.looks.into(), bits: file.bits };
             match self.files.get_mut(&file.name).filter(|seen| seen.blob == blob && [0, file.bits].contains(&seen.bits))
             {
                 Some(seen) => *seen = new,
                 None => {
                     self.unmeasured_bytes += bytes.len() as u64;
                     objects.put_as(blob.id.clone(), bytes)?;
-                    let old = self.files.get_mut(&file.name).map(|seen| seen.met = self.looks);
+                    let old = self.files.get_mut(&file.name).map(|seen| seen.met = self.looks.into());
                     // A file that only comes into view has not been made by anyone.
                     let is_change = old.is_some() || !is_among(&file.name, &self.left_out);
                     changes.push((file.name, Some(new), Some((file.changed, file.written)), is_change));
@@ -206,7 +217,7 @@ impl Recorder {
         let is_gone = |name: &String| {
             top.join(name).symlink_metadata().is_err_and(|it| it.kind() != std::io::ErrorKind::PermissionDenied)
         };
-        let unmet = self.files.iter().filter(|(name, seen)| seen.met != self.looks && is_in_view(name));
+        let unmet = self.files.iter().filter(|(name, seen)| seen.met.load(Relaxed) != self.looks && is_in_view(name));
         // Nor has one that goes out of view been deleted.
         changes.extend(unmet.map(|(name, _)| (name.clone(), None, None, !is_among(name, &left_out) || is_gone(name))));
 

@@ -11,7 +11,7 @@ use std::fs::{self, Metadata};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 use std::thread;
 use std::time::SystemTime;
 
@@ -40,13 +40,18 @@ pub struct File {
 
 #[derive(Default)]
 pub struct Found {
+    /// Only those that are not known as they are.
     pub files: Vec<File>,
+    known: usize,
     /// With their stamps. Folders end in `/`.
     pub left_out: Vec<(String, u64)>,
     /// What git does not have already.
     pub untracked_bytes: u64,
     folders: Vec<Folder>,
 }
+
+/// Asked of each file that rounds cover, by several threads: its name, its stamp and its permission bits.
+pub type IsKnown<'a> = &'a (dyn Fn(&str, u64, u32) -> bool + Sync);
 
 /// What a repository's index and settings say.
 #[derive(Default)]
@@ -120,17 +125,21 @@ impl Folder {
         Self { path: self.path.join(own), is_ignored: self.ignores(&name, true), name: name + "/", ..self.clone() }
     }
 
-    fn judge(&self, own: &str, about: &Metadata, found: &mut Found) {
-        let (name, (stamp, changed)) = ([&self.name, own].concat(), platform::stamp(about));
-        let (stamp, is_tracked) = (hash(stamp), self.tracks(&name));
-        let is_fit = || about.len() <= MAX_UNTRACKED_BYTES && !own.starts_with(".env") && !self.ignores(&name, false);
+    fn judge(&self, name: &str, about: &Metadata, is_known: IsKnown, found: &mut Found) {
+        let (own, (stamp, changed)) = (&name[self.name.len()..], platform::stamp(about));
+        let (stamp, is_tracked) = (hash(stamp), self.tracks(name));
+        let is_fit = || about.len() <= MAX_UNTRACKED_BYTES && !own.starts_with(".env") && !self.ignores(name, false);
         let is_plain = about.is_file() || about.is_symlink();
-        if is_plain && about.len() <= MAX_BYTES && (is_tracked || is_fit()) {
-            found.untracked_bytes += if is_tracked { 0 } else { about.len() };
-            let (written, bits) = (about.modified().unwrap_or(changed), platform::permission_bits(about));
-            found.files.push(File { name, mode: git::mode_of(about), stamp, changed, written, bits });
+        if !(is_plain && about.len() <= MAX_BYTES && (is_tracked || is_fit())) {
+            return found.left_out.push((name.into(), stamp));
+        }
+        found.untracked_bytes += if is_tracked { 0 } else { about.len() };
+        let bits = platform::permission_bits(about);
+        if is_known(name, stamp, bits) {
+            found.known += 1;
         } else {
-            found.left_out.push((name, stamp));
+            let written = about.modified().unwrap_or(changed);
+            found.files.push(File { name: name.into(), mode: git::mode_of(about), stamp, changed, written, bits });
         }
     }
 }
@@ -219,35 +228,38 @@ impl Scanner {
             && let Some(about) = path.symlink_metadata().ok().filter(|about| !about.is_dir())
         {
             self.enter_unlisted(store, &mut folder);
-            folder.judge(own, &about, &mut found);
+            folder.judge(&[&folder.name, own].concat(), &about, &|_, _, _| false, &mut found);
         }
         found
     }
 
-    pub fn all(&self, store: &Store, scope: &Scope) -> Result<Found> {
+    pub fn all(&self, store: &Store, scope: &Scope, is_known: IsKnown) -> Result<Found> {
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| thread::available_parallelism().map_or(1, |it| it.get().min(8)));
         let mut all = Found::default();
         all.folders.extend(scope.roots.iter().filter_map(|root| self.reach(store, root)));
         let borders: Vec<_> = scope.roots.iter().chain(&scope.skip).filter_map(|it| store.home.name_of(it)).collect();
-        let cores = thread::available_parallelism().map_or(1, |cores| cores.get().min(8));
         while !all.folders.is_empty() {
-            let helpers = (all.folders.len() / 8).min(cores - 1);
+            let helpers = (all.folders.len() / 8).min(*CORES - 1);
             let level = Mutex::new(std::mem::take(&mut all.folders));
             let work = || {
                 let mut found = Found::default();
-                std::iter::from_fn(|| level.lock().pop()).for_each(|it| self.list(store, it, &borders, &mut found));
+                std::iter::from_fn(|| level.lock().pop())
+                    .for_each(|it| self.list(store, it, &borders, is_known, &mut found));
                 found
             };
             let parts: Vec<_> = thread::scope(|threads| {
                 let helpers: Vec<_> = (0..helpers).map(|_| threads.spawn(work)).collect();
                 [work()].into_iter().chain(helpers.into_iter().map(|it| it.join().expect("listed"))).collect()
             });
-            for Found { files, left_out, untracked_bytes, folders } in parts {
+            for Found { files, known, left_out, untracked_bytes, folders } in parts {
                 all.files.extend(files);
+                all.known += known;
                 all.left_out.extend(left_out);
                 all.folders.extend(folders);
                 all.untracked_bytes += untracked_bytes;
             }
-            if all.files.len() + all.folders.len() > MAX_FILES {
+            if all.known + all.files.len() + all.folders.len() > MAX_FILES {
                 let error = ErrorCode::TooLarge.because(format!("It has more than {MAX_FILES} files"));
                 return Err(error.hint("Name those that need no history in a .gitignore."));
             }
@@ -255,7 +267,7 @@ impl Scanner {
         Ok(all)
     }
 
-    fn list(&self, store: &Store, mut folder: Folder, borders: &[String], found: &mut Found) {
+    fn list(&self, store: &Store, mut folder: Folder, borders: &[String], is_known: IsKnown, found: &mut Found) {
         let entries: Vec<_> = match fs::read_dir(&folder.path) {
             Ok(entries) => entries.flatten().map(|entry| (entry.file_name(), entry)).collect(),
             Err(cause) if cause.kind() == ErrorKind::NotFound => return,
@@ -263,6 +275,7 @@ impl Scanner {
         };
         self.enter(store, &mut folder, |name| entries.iter().any(|(own, _)| own == name));
         let borders: Vec<_> = borders.iter().filter_map(|border| border.strip_prefix(&folder.name)).collect();
+        let mut name = folder.name.clone();
         for (own, entry) in entries {
             let Some(own) = own.to_str() else {
                 let stamp = entry.metadata().map(|it| hash(platform::stamp(&it).0)).unwrap_or_default();
@@ -280,7 +293,8 @@ impl Scanner {
                     child => found.left_out.push((child.name, glance(&child.path))),
                 }
             } else if let Ok(about) = entry.metadata() {
-                folder.judge(own, &about, found);
+                name.replace_range(folder.name.len().., own);
+                folder.judge(&name, &about, is_known, found);
             }
         }
     }

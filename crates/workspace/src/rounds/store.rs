@@ -253,7 +253,7 @@ impl Objects<'_> {
         write().context("Could not store the round")
     }
 
-    /// Adds a commit after the last one that is not saved yet, or else after `parent`. `edits` come from `edit`.
+    /// Adds a commit after the last one that is not saved yet, or else after `parent`. `edits` come from the function of that name.
     pub(super) fn commit(&mut self, parent: Option<&str>, seconds: u64, message: &str, edits: &str) -> Result<()> {
         let from = parent.filter(|_| self.commits == 0).map(|parent| format!("from {parent}\n")).unwrap_or_default();
         self.commits += 1;

@@ -1,4 +1,4 @@
-.PHONY: test test-full lint lint-but-clippy dev bench soak fuzz screenshot generate chromium vsix
+.PHONY: test test-full lint lint-but-clippy dev bench link-order soak fuzz screenshot generate chromium vsix
 .PHONY: dist test-packages test-image up down pi-upgrade fixture
 
 WEB := web/node_modules/.package-lock.json
@@ -43,6 +43,11 @@ bench: $(WEB) $(BENCH) chromium
 	scripts/get-package rg ripgrep
 	cargo build --locked --release -p piazza -p piazza-testkit
 	cd bench && npm run bench
+
+link-order: $(WEB) $(BENCH)
+	scripts/get-package valgrind valgrind
+	CARGO_PROFILE_RELEASE_STRIP=none cargo build --locked --release -p piazza -p piazza-testkit
+	cd bench && npx tsx src/linkOrder.ts
 
 soak:
 	SOAK_STEPS=$(or $(SOAK_STEPS),1000) cargo test --locked --workspace --test e2e soak:: -- --nocapture

@@ -4,6 +4,7 @@ import { call, insist, onNotification, onOpen, phase, watchLinkOf } from "../../
 import type { Patch, Problem, Snapshot, Status } from "../../protocol/generated";
 import { unreachable } from "../../protocol/http";
 import { toast } from "../../ui/toast";
+import { pace } from "./pace";
 import { createReader, type Reader } from "./reader";
 import { join, reduce } from "./reducer";
 
@@ -73,6 +74,8 @@ export function createSessionStore(session: string): SessionStore {
   let closed = false;
   /** The patches that follow a snapshot which is not shown yet. */
   let backlog: Patch[] | undefined;
+  /** Streamed text that waits for a good moment. */
+  const received: Patch[] = [];
 
   async function subscribe(): Promise<void> {
     if (closed) return;
@@ -133,11 +136,21 @@ export function createSessionStore(session: string): SessionStore {
     if (snapshot.seq >= view.seq) await take(snapshot, 0, backlog?.slice());
   }
 
+  function applyReceived() {
+    const patches = received.splice(0);
+    if (backlog) backlog.push(...patches);
+    else if (loaded()) batch(() => patches.forEach(apply));
+  }
+
   const stopListening = onNotification(({ method, params }) => {
-    if (method === "session.snapshot" && params.id === session) void take(params);
+    if (method === "session.snapshot" && params.id === session) {
+      applyReceived();
+      void take(params);
+    }
     if (method !== "session.patch" || params.session !== session) return;
-    if (backlog) backlog.push(params);
-    else if (loaded()) batch(() => apply(params));
+    received.push(params);
+    if (params.op === "append") pace(applyReceived);
+    else applyReceived();
   });
   const stopSubscribing = onOpen(subscribe);
   if (phase() === "open") void subscribe();

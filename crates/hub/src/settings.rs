@@ -28,6 +28,7 @@ impl Hub {
         let file = self.settings_file();
         conceal::keep_stored(&mut changes);
         changes.retain(|_, value| !value.is_null());
+        let _editing = jsonc::EDITING.lock();
         let new = jsonc::patch(&read(&file)?, &changes).map_err(|cause| broken(&file, cause))?;
         let settings = parse(&new).map_err(|cause| ErrorCode::Invalid.because(cause))?;
         jsonc::save(&file, &new).context(format_args!("Could not write {}", file.display()))?;

@@ -10,6 +10,9 @@ use std::{fs, io};
 
 const BOM: &str = "\u{feff}";
 
+/// Held from reading a file until its new text is saved, so that no edit undoes another.
+pub static EDITING: parking_lot::Mutex<()> = parking_lot::Mutex::new(());
+
 /// A file that is not there reads as empty.
 pub fn read(file: &Path) -> io::Result<String> {
     match read_text(file, MAX_SETTINGS) {

@@ -187,6 +187,7 @@ impl Hub {
 }
 
 fn patch_file(file: &Path, changes: Map<String, Value>) -> Result<()> {
+    let _editing = jsonc::EDITING.lock();
     let text = read_file(file).and_then(|(text, _)| jsonc::patch(&text, &object("mcpServers", changes)));
     let text = text.map_err(|cause| ErrorCode::Invalid.because(cause).hint("Correct the file first."))?;
     jsonc::save_private(file, &text).context(format_args!("Could not write {}", file.display()))

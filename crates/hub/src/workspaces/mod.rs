@@ -149,7 +149,7 @@ impl Hub {
     }
 
     fn write_manifest(&self, file: &Path, changes: &Map<String, Value>, cwd: Option<&Path>) -> Result<()> {
-        let folders = self.folders();
+        let (folders, _editing) = (self.folders(), jsonc::EDITING.lock());
         let (text, new) = Manifest::patched(file, changes, |path| folders.expand(path))?;
         if changes.contains_key("cwd") && cwd.is_some_and(|cwd| cwd != new.cwd) {
             let error = ErrorCode::Invalid.because("A workspace is known by its folder, so `cwd` cannot be changed");

@@ -103,3 +103,12 @@ async fn memory_is_told_searched_and_read_only_unless_writable() {
     assert_eq!(made, [false, false, false, false, true, true], "{results:#?}");
     assert_eq!(server.try_here("file.write", json!({"path": "../notes/c", "text": ""})).await.0, 403);
 }
+
+#[tokio::test]
+async fn settings_that_are_written_at_once_are_all_kept() {
+    let rig = without_pi().await;
+    let server = rig.serve().await;
+    let changes: Vec<_> = (0..40).map(|it| json!({"memory": {format!("notes{it}"): "~/notes"}})).collect();
+    futures_util::future::join_all(changes.into_iter().map(|it| server.call("settings.write", it))).await;
+    assert_eq!(server.call("settings.read", json!({})).await["memory"].as_object().unwrap().len(), 40);
+}

@@ -30,7 +30,7 @@ impl Hub {
         let project = self.project(&self.workspace_folder(&workspace)?)?;
         let (roots, mut real) = (self.roots_of(&project), Vec::new());
         paths.retain(|path| roots.readable(path).map(|path| real.push(path)).is_ok());
-        real.extend(roots.shown().filter_map(|folder| Repository::of(&folder.path)).map(|it| it.common.join("index")));
+        real.extend(roots.shown().filter_map(|folder| Repository::of(&folder.path)).map(|it| it.own.join("index")));
         let settings_from = real.len();
         real.extend(project.file.clone().into_iter().chain([self.settings_file()]));
         let (hub, mut watcher) = (self.clone(), Watcher::new(real));

@@ -144,6 +144,21 @@ async fn what_is_open_is_watched_and_polled_when_the_system_has_no_watch_left() 
 }
 
 #[tokio::test]
+async fn staging_in_a_linked_worktree_is_noticed() {
+    let rig = without_pi().await;
+    let (server, linked) = (rig.serve().await, rig.home.project.with_file_name("linked"));
+    let git = async |arguments: &[&str]| assert!(rig.command("git", arguments).status().await.unwrap().success());
+    git(&["worktree", "add", "--quiet", "../linked"]).await;
+    rig.home.write("linked/README.md", "changed");
+    let params = json!({"workspace": server.call("workspace.open", json!({"path": linked})).await["id"], "paths": []});
+    let mut socket = Socket::signed_in(&server).await;
+    socket.send(&json!({"jsonrpc": "2.0", "id": 1, "method": "file.watch", "params": params}).to_string()).await;
+    socket.receive().await;
+    git(&["-C", "../linked", "add", "README.md"]).await;
+    assert_eq!(socket.receive().await["method"], "file.changed");
+}
+
+#[tokio::test]
 async fn searches_cover_every_root_and_honour_ignore_files() {
     let (rig, server) = with_two_roots().await;
     rig.home.write("project/.gitignore", "built/\n");

@@ -95,7 +95,8 @@ impl ChangeMethods for Caller {
     }
 
     async fn git_commit(&self, Commit { workspace, root, message }: Commit) -> Result<Committed> {
-        self.hub.commit(&self.hub.roots(&workspace)?.readable(root.as_deref().unwrap_or("."))?, &message).await
+        let roots = self.hub.roots(&workspace)?;
+        self.hub.commit(&roots.cwd, &roots.readable(root.as_deref().unwrap_or("."))?, &message).await
     }
 
     async fn worktree_create(&self, params: CreateWorktrees) -> Result<Worktrees> {

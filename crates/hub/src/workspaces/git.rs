@@ -20,7 +20,7 @@ pub fn repository_of(folder: &Path) -> Result<Repository> {
 
 impl Hub {
     pub(crate) async fn git(self: &Arc<Self>, folder: &Path, arguments: &[&str], input: &str) -> Result<String> {
-        let mut command = tokio::process::Command::from(git::command(folder, &self.env.lock()));
+        let mut command = tokio::process::Command::from(git::command(folder, &self.env()));
         command.env("GIT_LITERAL_PATHSPECS", "1").env("GIT_EDITOR", "true").args(arguments);
         self.user_acts();
         self.errand(&format!("git {}", arguments[0]), command, input, LIMIT).await
@@ -29,6 +29,10 @@ impl Hub {
     /// Only for reading. It runs none of the repository's programs, and what it prints is not masked.
     pub(crate) fn ask_git(&self, folder: &Path, arguments: &[&str]) -> Result<String> {
         block_in_place(|| git::text(git::unasked(folder, &self.env())?.args(arguments)))
+    }
+
+    pub(crate) fn head_of(&self, folder: &Path) -> Result<String> {
+        Ok(self.ask_git(folder, &["rev-parse", "--verify", "HEAD"])?.trim().into())
     }
 
     /// The folder appears whole or not at all.
@@ -72,14 +76,14 @@ impl Hub {
         Ok(())
     }
 
-    pub(crate) async fn commit(self: &Arc<Self>, folder: &Path, message: &str) -> Result<Committed> {
+    pub(crate) async fn commit(self: &Arc<Self>, cwd: &Path, folder: &Path, message: &str) -> Result<Committed> {
         if message.trim().is_empty() {
             return Err(ErrorCode::Invalid.because("A commit needs a message"));
         }
         let top = repository_of(folder)?.top;
         let output = self.git(&top, &["commit", "--file=-"], message).await;
         // A hook may have changed files, even if it has refused.
-        self.files_changed(folder);
-        Ok(Committed { output: output?, commit: self.git(&top, &["rev-parse", "HEAD"], "").await? })
+        self.files_changed(cwd);
+        Ok(Committed { output: output?, commit: self.head_of(&top)? })
     }
 }

@@ -61,7 +61,7 @@ impl Hub {
         let project = self.project(&self.workspace_folder(&parent)?)?;
         let source = repository_of(&project.cwd)?.top;
         let empty = |_| ErrorCode::Conflict.because("The repository has no commit to start from").hint("Commit once.");
-        let base = self.git(&source, &["rev-parse", "--verify", "HEAD"], "").await.map_err(empty)?;
+        let base = self.head_of(&source).map_err(empty)?;
         let (group, mut made) = ((models.len() > 1).then(random_id), Vec::new());
         for model in models {
             let words = model.as_ref().map(|model| &model.id).or(prompt.as_ref());
@@ -170,9 +170,14 @@ impl Hub {
                 .iter()
                 .map(|it| it.read(|it| it.transcript.log().title().to_owned()))
                 .find(|it| !it.is_empty());
-            self.commit(&top, &message.or(title).unwrap_or_else(|| format!("Work in {}", about.branch))).await?;
+            self.commit(
+                &self.workspace_folder(&about.workspace)?,
+                &top,
+                &message.or(title).unwrap_or_else(|| format!("Work in {}", about.branch)),
+            )
+            .await?;
         }
-        let head = self.git(&top, &["rev-parse", "HEAD"], "").await?;
+        let head = self.head_of(&top)?;
         // A trial, which touches no file. It prints a tree and then the conflicts. An old git refuses it.
         let trial = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", "HEAD", &head];
         let printed = self.git(&parent.top, &trial, "").await.err().map(|error| error.message).unwrap_or_default();

@@ -8,8 +8,10 @@ use piazza_protocol::{Attachment, Context, Error, ErrorCode, Image, Result, Uplo
 use std::fs::{self, File};
 use std::io::{self, Cursor, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 const MAX_BYTES: u64 = 100 << 20;
+const ABANDONED: Duration = Duration::from_secs(24 * 3600);
 /// The longest side that every provider takes, which is also Pi's own limit.
 const MAX_PIXELS: u32 = 2000;
 
@@ -18,6 +20,16 @@ pub struct Attachments(PathBuf);
 impl Attachments {
     pub fn new(folder: PathBuf) -> Self {
         Self(folder)
+    }
+
+    /// Removes the uploads that nobody has finished.
+    pub fn remove_abandoned(&self) {
+        let files = fs::read_dir(&self.0).into_iter().flatten().flatten().map(|entry| entry.path());
+        for file in files.filter(|file| file.extension().is_some_and(|it| it == "partial")) {
+            if file.metadata().and_then(|it| it.modified()).is_ok_and(|it| it + ABANDONED < SystemTime::now()) {
+                drop(fs::remove_file(file));
+            }
+        }
     }
 
     fn folder(&self, id: &str) -> Result<PathBuf> {
@@ -152,4 +164,19 @@ fn fit(path: &Path, format: ImageFormat) -> ImageResult<()> {
     let mut bytes = Cursor::new(Vec::new());
     image.write_to(&mut bytes, format)?;
     Ok(fs::write(path, bytes.into_inner())?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_upload_that_has_long_stood_still_is_removed() {
+        let folder = tempfile::tempdir().unwrap();
+        let attachments = Attachments::new(folder.path().into());
+        let [old, new] = [(); 2].map(|()| attachments.receive(None, "AAAA", "file").unwrap().1);
+        File::options().append(true).open(&old).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+        attachments.remove_abandoned();
+        assert_eq!((old.exists(), new.exists()), (false, true));
+    }
 }

@@ -24,6 +24,7 @@ impl Hub {
                 tracing::warn!("Could not take up the session {id}: {error}");
             }
         }
+        block_in_place(|| self.attachments.remove_abandoned());
         let (mut changes, mut stirred) = (self.status.subscribe(), Instant::now());
         // A timer must not be made once the runtime has shut down, which it may have while this task blocked.
         while !self.closing.is_cancelled() {

@@ -141,7 +141,8 @@ impl Hub {
     pub(crate) fn address_comment(&self, cwd: &Path, session: &str, id: &str, reply: &str) -> Result<()> {
         let sql = "UPDATE comments SET comment = json_patch(comment, ?1) WHERE id = ?2
                    AND (workspace = ?3 OR comment ->> 'session' = ?4) AND comment ->> 'state' IN ('open', 'addressed')";
-        let reply = Some(self.masks().text(&reply[..reply.floor_char_boundary(2000)])).filter(|it| !it.is_empty());
+        let reply = self.masks().text(reply);
+        let reply = Some(&reply[..reply.floor_char_boundary(2000)]).filter(|it| !it.is_empty());
         let fields = Json(serde_json::json!({"state": CommentState::Addressed, "reply": reply}));
         let changed = self.store.execute(sql, (fields, id, workspaces::id_of(cwd), session))?;
         let unknown = || ErrorCode::NotFound.because(format!("There is no open comment {id:?}"));

@@ -28,6 +28,8 @@ pub struct Pass {
     /// When the last began, unless a file is known to have changed since.
     began: Option<Instant>,
     has_run: bool,
+    /// A rebuild was asked for while this one ran.
+    is_followed: bool,
     problem: Option<String>,
 }
 
@@ -101,12 +103,13 @@ impl Hub {
         self.index.write_documents(&id, &batch)
     }
 
-    /// Starts a pass unless one is on.
+    /// Starts a pass unless one is on. A rebuild then follows that one.
     pub(crate) fn start_pass(self: &Arc<Self>, cwd: &Path, anew: bool) {
         let (hub, cwd, pass) = (self.clone(), cwd.to_owned(), self.index.pass(cwd));
         let begin = |pass: &mut Pass| {
             let may = !std::mem::replace(&mut pass.is_running, true);
             pass.began = if may { Some(Instant::now()) } else { pass.began };
+            pass.is_followed = !may && (anew || pass.is_followed);
             may
         };
         if pass.send_if_modified(begin) {
@@ -115,6 +118,9 @@ impl Hub {
                 let problem = hub.index_documents(&cwd, anew).err().map(|error| error.to_string());
                 pass.send_modify(|pass| (pass.is_running, pass.has_run, pass.problem) = (false, true, problem));
                 hub.revise_workspaces();
+                if pass.borrow().is_followed {
+                    hub.start_pass(&cwd, true);
+                }
             });
         }
     }

@@ -23,7 +23,7 @@ fn place(session: &SessionSummary) -> (i64, &str) {
 }
 
 impl List for session_list {
-    /// Only titles can be searched.
+    /// Only titles can be searched. As on a host that is up, a search finds archived sessions too.
     fn recall(known: &Known, params: &ListSessions) -> SessionPage {
         let query = params.query.as_deref().unwrap_or_default().replace('"', " ").to_lowercase();
         let is_wanted = |it: &&SessionSummary| {
@@ -35,7 +35,7 @@ impl List for session_list {
             };
             let title = it.title.to_lowercase();
             is_here
-                && passes(params.filter, it.state, it.marks)
+                && (passes(params.filter, it.state, it.marks) || (params.filter.is_none() && !query.trim().is_empty()))
                 && query.split_whitespace().all(|it| title.contains(it))
         };
         let mut sessions: Vec<_> = known.sessions.iter().filter(is_wanted).cloned().collect();

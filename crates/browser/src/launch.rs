@@ -68,7 +68,7 @@ pub fn command(env: &Environment, profile: &Path, proxy_port: u16, is_root: bool
     command.arg(format!("--proxy-server=socks5://127.0.0.1:{proxy_port}"));
     // It does not start as root with its own sandbox.
     command.args(is_root.then_some("--no-sandbox"));
-    command.env_clear().envs(env.iter().filter(|(name, _)| !name.starts_with("PIAZZA_")));
+    command.env_clear().envs(piazza_exec::inherited(env));
     // Crash reports would go beside the user's own profile.
     command.env("CHROME_CONFIG_HOME", profile).current_dir(profile);
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());

@@ -1,4 +1,4 @@
-//! Where this program and others are installed.
+//! Where this program and others are installed, and what the others are told.
 
 use piazza_protocol::Environment;
 use std::path::{Path, PathBuf};
@@ -24,6 +24,11 @@ pub fn locate(program: &str, env: &Environment) -> Option<PathBuf> {
     let folders = std::env::split_paths(env.get("PATH").map_or("", String::as_str)).filter(|it| it.is_absolute());
     // Joined to a folder, an absolute name stays as it is.
     folders.chain(["/".into()]).map(|folder| folder.join(program)).find(|file| file.is_file())
+}
+
+/// The variables that a child gets: not those meant for this Piazza, such as its password.
+pub fn inherited(env: &Environment) -> impl Iterator<Item = (&String, &String)> {
+    env.iter().filter(|(name, _)| !name.starts_with("PIAZZA_"))
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ mod shell;
 mod terminal;
 mod text;
 
-pub use binary::{binary, locate, portable_folder};
+pub use binary::{binary, inherited, locate, portable_folder};
 pub use group::{Group, Owner};
 pub use shell::{Label, Output, Sandbox, Shell};
 pub use terminal::{Printed, Terminal};

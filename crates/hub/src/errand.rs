@@ -27,10 +27,10 @@ pub fn not_started(what: &str, cause: &io::Error) -> Error {
 }
 
 impl Hub {
-    /// A command with the user's environment, and without what is meant for this Piazza, such as its password.
+    /// A command with the user's environment.
     pub(crate) fn users_command(&self, words: &[impl AsRef<OsStr>]) -> Command {
         let (mut command, env) = (Command::new(&words[0]), self.env());
-        command.args(&words[1..]).env_clear().envs(env.iter().filter(|(name, _)| !name.starts_with("PIAZZA_")));
+        command.args(&words[1..]).env_clear().envs(piazza_exec::inherited(&env));
         command
     }
 

@@ -159,7 +159,7 @@ fn command(runtime: &Runtime, launch: &Launch, port: u16, token: &str) -> Comman
     command.args(launch.skill_paths.iter().flat_map(|path| ["--skill".as_ref(), path.as_os_str()]));
     // The bridge has the others loaded with the session.
     command.args((launch.setup.is_bare || !launch.setup.extensions_off.is_empty()).then_some("--no-extensions"));
-    command.env_clear().envs(launch.env.iter().filter(|(name, _)| !name.starts_with("PIAZZA_")));
+    command.env_clear().envs(piazza_exec::inherited(&launch.env));
     // The variable reaches a `pi` that is a script, and any Pi that an extension starts.
     let own_options = launch.env.get("BUN_OPTIONS");
     let ours = runtime.bun_options.iter().map(|option| format!("\"{}\"", option.replace('\\', "/")));

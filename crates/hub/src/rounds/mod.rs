@@ -130,7 +130,7 @@ impl Hub {
         if let Some(ledger) = open.get(&home.private).filter(|it| it.store.home == home) {
             return Ok(ledger.clone());
         }
-        let (store, (jobs, receiver)) = (Store::open(home, self.env.lock().clone())?, mpsc::unbounded_channel());
+        let (store, (jobs, receiver)) = (Store::open(home, self.env())?, mpsc::unbounded_channel());
         let ledger = Arc::new(Ledger { store, history: History::default(), jobs, problem: Mutex::default() });
         tokio::spawn(serve(Arc::downgrade(self), Arc::downgrade(&ledger), receiver));
         open.insert(ledger.store.home.private.clone(), ledger.clone());

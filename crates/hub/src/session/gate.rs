@@ -75,7 +75,7 @@ impl Session {
     fn judge(&mut self, gate: &Gate) -> Result<Judged> {
         let (project, folders) = (self.project()?, self.folders());
         let (secrets, assigned) = (self.hub.secret_names()?, self.hub.settings().unwrap_or_default().tool_effects);
-        let world = Disk { folders: &folders, env: self.hub.env.lock().clone() };
+        let world = Disk { folders: &folders, env: self.hub.env() };
         let effects = gate.effects(&Surroundings {
             cwd: &project.cwd,
             folders: &folders,

@@ -68,7 +68,7 @@ pub(crate) fn setting(repository: &Path, key: &str) -> Option<String> {
 pub fn command(folder: &Path, env: &Environment) -> Command {
     // With a whole path, it starts without a copy of this process's memory map.
     let mut git = Command::new(locate(&format!("git{EXE_SUFFIX}"), env).unwrap_or_else(|| "/usr/bin/git".into()));
-    let env = env.iter().filter(|(name, _)| !name.starts_with("GIT_") && !name.starts_with("PIAZZA_"));
+    let env = piazza_exec::inherited(env).filter(|(name, _)| !name.starts_with("GIT_"));
     git.env_clear().envs(env).current_dir(folder).stdin(Stdio::null());
     git
 }

@@ -1,6 +1,7 @@
-.PHONY: test test-full lint lint-but-clippy dev bench link-order soak fuzz screenshot generate chromium vsix
+.PHONY: test test-full lint lint-but-clippy dev release bench soak fuzz screenshot generate chromium vsix
 .PHONY: dist test-packages test-image up down pi-upgrade fixture
 
+TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
 WEB := web/node_modules/.package-lock.json
 BENCH := bench/node_modules/.package-lock.json
 VSCODE := editors/vscode/node_modules/.package-lock.json
@@ -39,15 +40,18 @@ lint-but-clippy: $(WEB) $(BENCH) $(VSCODE) $(PI)
 dev: $(WEB)
 	scripts/dev
 
-bench: $(WEB) $(BENCH) chromium
-	scripts/get-package rg ripgrep
-	cargo build --locked --release -p piazza -p piazza-testkit
-	cd bench && npm run bench
-
-link-order: $(WEB) $(BENCH)
+# The binary that is measured and shipped for Linux. crates/piazza/build.rs says why it is linked twice.
+release: BUILD = CARGO_PROFILE_RELEASE_STRIP=none cargo build --locked --release -p piazza -p piazza-testkit
+release: $(WEB) $(BENCH)
 	scripts/get-package valgrind valgrind
-	CARGO_PROFILE_RELEASE_STRIP=none cargo build --locked --release -p piazza -p piazza-testkit
-	cd bench && npx tsx src/linkOrder.ts
+	$(BUILD)
+	cd bench && npx tsx src/linkOrder.ts > $(TARGET)/link-order.txt
+	PIAZZA_LINK_ORDER=$(TARGET)/link-order.txt $(BUILD)
+	strip $(TARGET)/release/piazza
+
+bench: release chromium
+	scripts/get-package rg ripgrep
+	cd bench && npm run bench
 
 soak:
 	SOAK_STEPS=$(or $(SOAK_STEPS),1000) cargo test --locked --workspace --test e2e soak:: -- --nocapture

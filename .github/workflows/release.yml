@@ -33,6 +33,8 @@ jobs:
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - name: The tag is the version
         run: test "$GITHUB_REF_NAME" = "v$(cargo pkgid piazza | sed 's/.*[#@]//')"
+      - if: matrix.os == 'ubuntu-22.04'
+        run: make release && echo BINARY=target/release/piazza >>"$GITHUB_ENV"
       - run: node packaging/dist.mjs
       - name: The archive starts Pi
         run: |

@@ -1,3 +1,5 @@
+//! What Linux and macOS have in common.
+
 use rustix::fs::{CWD, Mode, OFlags, mkdirat, openat};
 use rustix::io::{dup2, fcntl_dupfd_cloexec};
 use rustix::process::{Pid, Signal, ioctl_tiocsctty, kill_process_group, setsid, test_kill_process_group};

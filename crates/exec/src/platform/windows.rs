@@ -1,3 +1,5 @@
+//! The same as `unix.rs`, as far as Windows has it.
+
 use std::fs::{File, Metadata};
 use std::io;
 use std::os::windows::fs::MetadataExt;

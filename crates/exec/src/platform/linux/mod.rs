@@ -8,6 +8,7 @@ mod confine;
 mod filter;
 mod mediator;
 mod procfs;
+mod rules;
 
 pub use procfs::strangers;
 pub(crate) use procfs::{birth, kill_family, kill_leftovers, ports};
@@ -15,18 +16,25 @@ pub(crate) use procfs::{birth, kill_family, kill_leftovers, ports};
 use crate::group::Entry;
 use crate::{Group, Owner, Sandbox, Shell};
 use parking_lot::Mutex;
+use rules::Rules;
 use rustix::process::{WaitOptions, getpid, set_child_subreaper, setsid, wait};
 use std::io::{self, PipeReader, Write};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Command, ExitCode, Stdio};
+use std::time::Duration;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::time::timeout;
 
 const ROLE: &str = "piazza-supervisor";
 /// What a shell exits with when it cannot run a command.
 const CANNOT_RUN: i32 = 126;
+/// A short command is over by then, and has not had to share a core with the spare's start.
+const SPARE_DELAY: Duration = Duration::from_millis(20);
+/// How long a spare keeps its rules. They keep the files that they name on the disk, even if those are deleted.
+const RULES_KEPT_MS: i32 = 60_000;
 
-/// A supervisor's start takes as long as the sandbox's, so the next one starts while a command runs. It ends with its stdin.
+/// A supervisor's start takes as long as the sandbox's, so the next one is started ahead. It ends with its stdin.
 static SPARE: Mutex<Option<(Group, PipeReader)>> = Mutex::new(None);
 
 fn supervisor() -> Command {
@@ -36,15 +44,16 @@ fn supervisor() -> Command {
     command
 }
 
-fn start_supervisor() -> io::Result<(Group, PipeReader)> {
-    let (reader, writer) = io::pipe()?;
+/// Until its orders come, it makes the rules for a sandbox that hides what this one does.
+fn start_supervisor(like: Option<&Sandbox>) -> io::Result<(Group, PipeReader)> {
+    let ((reader, writer), hidden) = (io::pipe()?, like.iter().flat_map(|sandbox| &sandbox.hidden));
     // Not `Group::spawn`, whose hook has all of this process's memory copied.
-    Ok((Group::of(tokio::process::Command::from(supervisor()).stdout(writer).spawn()?)?, reader))
+    Ok((Group::of(tokio::process::Command::from(supervisor()).args(hidden).stdout(writer).spawn()?)?, reader))
 }
 
 pub(crate) fn start(shell: &Shell, owner: &Owner) -> io::Result<(Group, PipeReader)> {
     let spare = SPARE.lock().take_if(|(group, _)| matches!(group.leader.try_wait(), Ok(None)));
-    let (group, output) = spare.map_or_else(start_supervisor, Ok)?;
+    let (group, output) = spare.map_or_else(|| start_supervisor(None), Ok)?;
     let entry = Entry { workspace: Some(shell.cwd.clone()), sandboxed: shell.sandbox.is_some(), ..Entry::default() };
     Ok((owner.enter(group, entry)?, output))
 }
@@ -54,10 +63,17 @@ pub(crate) async fn exited(group: &mut Group, shell: &Shell, owner: &Owner) -> i
     let talk = async {
         let orders = serde_json::to_string(&(shell, &*owner.ledger)).ok()? + "\n";
         group.leader.stdin.as_mut()?.write_all(orders.as_bytes()).await.ok()?;
-        let old = std::mem::replace(&mut *SPARE.lock(), start_supervisor().ok());
-        // One that has ended has left nothing behind, and its id may be another's by now.
-        old.into_iter().for_each(|(mut old, _)| old.is_gone = old.leader.id().is_none());
-        BufReader::new(group.leader.stderr.take()?).lines().next_line().await.ok()??.parse().ok()
+        let mut report = BufReader::new(group.leader.stderr.take()?).lines();
+        let early = timeout(SPARE_DELAY, report.next_line()).await;
+        let sandbox = shell.sandbox.clone();
+        tokio::task::spawn_blocking(move || {
+            let new = start_supervisor(sandbox.as_ref()).ok();
+            let old = std::mem::replace(&mut *SPARE.lock(), new);
+            // One that has ended has left nothing behind, and its id may be another's by now.
+            old.into_iter().for_each(|(mut old, _)| old.is_gone = old.leader.id().is_none());
+        });
+        let line = if let Ok(line) = early { line } else { report.next_line().await };
+        line.ok()??.parse().ok()
     };
     talk.await.unwrap_or(128 + libc::SIGKILL)
 }
@@ -108,14 +124,26 @@ pub fn supervise() -> Option<ExitCode> {
                 say(Box::new(io::stderr()), code.to_string());
             }
             Ok(_) | Err(rustix::io::Errno::INTR) => {}
-            Err(_) => return Some(ExitCode::SUCCESS),
+            Err(_) => break,
         }
     }
+    // SAFETY: nobody is left to write there. The owner waits for the output's end, and an exit would close it last.
+    unsafe { libc::close(libc::STDOUT_FILENO) };
+    Some(ExitCode::SUCCESS)
+}
+
+fn rules_ahead() -> Option<Rules> {
+    let hidden = Some(Vec::from_iter(std::env::args_os().skip(1).map(PathBuf::from))).filter(|it| !it.is_empty())?;
+    let rules = Rules::to_read(hidden).ok()?;
+    let mut orders = libc::pollfd { fd: libc::STDIN_FILENO, events: libc::POLLIN, revents: 0 };
+    // SAFETY: the pointer outlives the call.
+    (unsafe { libc::poll(&mut orders, 1, RULES_KEPT_MS) } > 0).then_some(rules)
 }
 
 /// Returns the shell's id.
 fn launch() -> io::Result<u32> {
     setsid()?;
+    let early = rules_ahead();
     let orders = io::stdin().lines().next().unwrap_or_else(|| Ok(String::new()))?;
     let (shell, ledger): (Shell, PathBuf) = serde_json::from_str(&orders)?;
     set_child_subreaper(Some(getpid()))?;
@@ -125,7 +153,7 @@ fn launch() -> io::Result<u32> {
     let failed =
         |cause| io::Error::other(format!("Could not start {} in {}: {cause}", shell.program, shell.cwd.display()));
     let Some(sandbox) = shell.sandbox.clone() else { return Ok(command.spawn().map_err(failed)?.id()) };
-    let receive_listener = confine::prepare(&mut command, &sandbox)?;
+    let receive_listener = confine::prepare(&mut command, &sandbox, early)?;
     let id = command.spawn().map_err(failed)?.id();
     let listener = receive_listener().inspect_err(|_| kill_family(std::process::id()))?;
     let mediator = mediator::Mediator::new(listener, sandbox, shell.cwd, ledger);

@@ -2,7 +2,7 @@
 
 use crate::gate::{Briefing, Command, Gate, Turn};
 use crate::json::{self, list, text};
-use crate::process::{Calls, Lines, Outbox};
+use crate::lines::{Calls, Lines, Outbox};
 use crate::{Asked, Event, Tool, ui};
 use base64::prelude::*;
 use serde_json::{Value, json};

@@ -1,21 +1,20 @@
 //! One `pi --mode rpc` process, from its start to the end of its process group.
 
-use crate::json::text;
+use crate::lines::{Calls, Outbox, lines};
 use crate::{Event, Runtime, Setup, bridge, event};
-use parking_lot::Mutex;
-use piazza_exec::{Owner, platform};
-use piazza_protocol::{Context, Environment, ErrorCode, Result};
+use piazza_exec::Owner;
+use piazza_protocol::{Context, Environment, Result};
 use serde_json::{Value, json};
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 use std::future::pending;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Stdio;
 use std::sync::Arc;
 use std::time::Duration;
-use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader, Split};
+use tokio::io::AsyncRead;
 use tokio::net::TcpListener;
 use tokio::process::Command;
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::mpsc;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
@@ -105,7 +104,7 @@ impl Pi {
     }
 
     pub fn has_ended(&self) -> bool {
-        self.calls.0.lock().is_err()
+        self.calls.have_failed()
     }
 
     pub(crate) fn send(&self, command: Value) {
@@ -141,16 +140,6 @@ fn new_id() -> String {
     uuid::Uuid::new_v4().to_string()
 }
 
-/// Whether a Pi that is not Piazza's is running, and could be the one that last wrote this session file.
-pub fn is_written_elsewhere(file: &Path, cwd: &Path) -> bool {
-    let Ok(written) = file.metadata().and_then(|it| it.modified()) else { return false };
-    platform::strangers(written, "PIAZZA_BRIDGE").any(|(folder, arguments)| {
-        let is_pi =
-            arguments.iter().take(8).any(|it| it.ends_with("pi") || it.iter().any(|it| it == "pi-coding-agent"));
-        is_pi && (folder == cwd || arguments.iter().any(|it| it.file_name() == file.file_name()))
-    })
-}
-
 fn command(runtime: &Runtime, launch: &Launch, port: u16, token: &str) -> Command {
     let mut command = Command::new(&runtime.program);
     command.args(&runtime.arguments).args(["--mode", "rpc", "--no-session", "--extension"]).arg(&runtime.bridge);
@@ -167,13 +156,6 @@ fn command(runtime: &Runtime, launch: &Launch, port: u16, token: &str) -> Comman
     command.env("PIAZZA_BRIDGE", json!({"port": port, "token": token, "bunOptions": own_options}).to_string());
     command.current_dir(&launch.cwd).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
-}
-
-/// Split on LF alone: U+2028 and U+2029 are ordinary characters in Pi's JSON.
-pub(crate) type Lines<R> = Split<BufReader<R>>;
-
-fn lines<R: AsyncRead + Unpin>(reader: R) -> Lines<R> {
-    BufReader::new(reader).split(b'\n')
 }
 
 async fn read_records(stdout: impl AsyncRead + Unpin, calls: Calls, events: mpsc::Sender<Event>) {
@@ -197,81 +179,4 @@ async fn last_lines(stderr: impl AsyncRead + Unpin) -> String {
         last.drain(kept..last.len().saturating_sub(8).max(kept));
     }
     Vec::from(last).join("\n")
-}
-
-enum Outgoing {
-    Line(String),
-    Flushed(oneshot::Sender<()>),
-}
-
-/// Lines on their way to Pi. Sending never waits, so a frozen Pi holds nobody up.
-#[derive(Clone)]
-pub(crate) struct Outbox(mpsc::UnboundedSender<Outgoing>);
-
-struct Unsent(mpsc::UnboundedReceiver<Outgoing>);
-
-impl Outbox {
-    fn new() -> (Self, Unsent) {
-        let (sender, receiver) = mpsc::unbounded_channel();
-        (Self(sender), Unsent(receiver))
-    }
-
-    pub fn send(&self, message: &Value) {
-        drop(self.0.send(Outgoing::Line(format!("{message}\n"))));
-    }
-
-    /// Waits until all that was sent is written, for senders of much.
-    pub async fn flushed(&self) {
-        let (sender, receiver) = oneshot::channel();
-        drop(self.0.send(Outgoing::Flushed(sender)));
-        receiver.await.ok();
-    }
-}
-
-impl Unsent {
-    async fn write(mut self, mut writer: impl AsyncWrite + Unpin) -> Option<()> {
-        loop {
-            match self.0.recv().await? {
-                Outgoing::Line(line) => writer.write_all(line.as_bytes()).await.ok()?,
-                Outgoing::Flushed(waiter) => waiter.send(()).unwrap_or_default(),
-            }
-        }
-    }
-}
-
-type Waiting = HashMap<String, oneshot::Sender<Value>>;
-
-/// The calls that await a response, or why none will come.
-#[derive(Clone)]
-pub(crate) struct Calls(Arc<Mutex<Result<Waiting, String>>>);
-
-impl Calls {
-    fn new() -> Self {
-        Self(Arc::new(Mutex::new(Ok(Waiting::new()))))
-    }
-
-    async fn make(&self, outbox: &Outbox, id: &str, mut command: Value) -> Result<Value> {
-        command["id"] = id.into();
-        let (sender, receiver) = oneshot::channel();
-        self.0.lock().as_mut().ok().map(move |waiting| waiting.insert(id.into(), sender));
-        outbox.send(&command);
-        match receiver.await {
-            Ok(mut response) if response["success"] == true => Ok(response["data"].take()),
-            Ok(response) => Err(ErrorCode::Invalid.because(text(&response["error"]))),
-            Err(_) => Err(ErrorCode::Failed.because(self.0.lock().as_ref().err().cloned().unwrap_or_default())),
-        }
-    }
-
-    /// Gives a record back unless a call was waiting for it.
-    pub fn answer(&self, record: Value) -> Option<Value> {
-        let id = record["id"].as_str().filter(|_| record["type"] == "response");
-        match id.and_then(|id| self.0.lock().as_mut().ok()?.remove(id)) {
-            Some(waiter) => waiter.send(record).ok().and(None),
-            None => Some(record),
-        }
-    }
-
-    fn fail(&self, reason: &str) {
-        *self.0.lock() = Err(reason.into());
-    }
 }

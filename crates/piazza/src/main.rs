@@ -5,6 +5,7 @@ mod doctor;
 mod host;
 mod link;
 mod manual;
+mod places;
 mod progress;
 mod run;
 mod serve;

@@ -1,7 +1,7 @@
 //! `piazza run`.
 
 use crate::host::Attached;
-use crate::{exit_status, host, sessions, terminal};
+use crate::{exit_status, host, places, sessions, terminal};
 use piazza_exec::platform;
 use piazza_protocol::*;
 use serde_json::json;
@@ -86,7 +86,8 @@ pub async fn run(arguments: Arguments) -> Result<ExitCode> {
 
 async fn start(arguments: Arguments) -> Result<(Attached, String)> {
     let Arguments { resume, model, thinking, auto_approve, trust, max_turns, .. } = arguments;
-    let (text, path, env) = (prompt(arguments.prompt).await?, host::absolute(&arguments.path)?, host::environment());
+    let (text, path, env) =
+        (prompt(arguments.prompt).await?, places::absolute(&arguments.path)?, places::environment());
     let attached = host::attach_with_progress().await?;
     let client = &attached.client;
     let session = match arguments.session {

@@ -1,6 +1,6 @@
 //! `piazza serve`.
 
-use crate::{host, terminal};
+use crate::{host, places, terminal};
 use piazza_client::Client;
 use piazza_exec::platform;
 use piazza_protocol::{Context, Empty, ErrorCode, Listen, OpenWorkspace, Result, method};
@@ -85,8 +85,8 @@ pub async fn serve(arguments: Arguments) -> Result<()> {
 
 async fn listen(client: Client, arguments: Arguments) -> Result<()> {
     let Options { path, host, port, base_path, public_url, trusted_proxy } = arguments.options;
-    let open = OpenWorkspace { path: host::absolute(&path)?, trust: arguments.trust.then_some(true) };
-    let listen = Listen { host, port, base_path, public_url, proxies: Some(trusted_proxy), env: host::environment() };
+    let open = OpenWorkspace { path: places::absolute(&path)?, trust: arguments.trust.then_some(true) };
+    let listen = Listen { host, port, base_path, public_url, proxies: Some(trusted_proxy), env: places::environment() };
     let listening = client.call::<method::hub_listen>(listen.clone()).await?;
     let workspace = client.call::<method::workspace_open>(open).await?;
     let link = format!("{}/?workspace={}#code={}", listening.url, workspace.id, listening.code);

@@ -1,6 +1,6 @@
 //! `piazza sessions`.
 
-use crate::{host, terminal};
+use crate::{host, places, terminal};
 use base64::prelude::*;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -65,7 +65,7 @@ pub enum ExportFormat {
 pub async fn resolve(client: &Client, given: String) -> Result<String> {
     let path = Path::new(&given);
     if path.is_file() || path.components().count() > 1 || given.ends_with(".jsonl") {
-        return Ok(client.call::<method::session_open>(OpenSession { path: host::absolute(path)? }).await?.id);
+        return Ok(client.call::<method::session_open>(OpenSession { path: places::absolute(path)? }).await?.id);
     }
     Ok(given)
 }

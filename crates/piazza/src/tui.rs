@@ -1,6 +1,6 @@
 //! `piazza tui`.
 
-use crate::{host, sessions};
+use crate::{host, places, sessions};
 use piazza_client::Client;
 use piazza_protocol::*;
 use piazza_tui::Left;
@@ -39,7 +39,7 @@ async fn choose(client: &Client, Arguments { path, session, resume }: Arguments)
     if let Some(given) = session {
         return sessions::resolve(client, given).await;
     }
-    let opened = OpenWorkspace { path: host::absolute(&path)?, trust: None };
+    let opened = OpenWorkspace { path: places::absolute(&path)?, trust: None };
     let workspace = client.call::<method::workspace_open>(opened).await?.id;
     if resume {
         let asked = ListSessions { workspace: Some(workspace.clone()), limit: Some(1), ..ListSessions::default() };

@@ -1,6 +1,6 @@
 //! What the service runs, as a systemd unit or a launchd job.
 
-use crate::{host, serve};
+use crate::{places, serve};
 use piazza_protocol::{Context, Environment, ErrorCode, Result};
 use std::env;
 use std::path::{Path, PathBuf};
@@ -40,14 +40,14 @@ impl Definition {
         let mut links = path_folders().into_iter().map(|folder| folder.join("piazza"));
         let link = links.find(|link| link.canonicalize().is_ok_and(|target| target == binary));
 
-        let mut env = host::environment();
+        let mut env = places::environment();
         let is_ours = |name: &str| name.starts_with("PIAZZA_") && name != "PIAZZA_PASSWORD";
         env.retain(|name, _| is_ours(name) || CARRIED.contains(&&*name.to_uppercase()));
         let paths = [
             ("PATH", Some(env::join_paths(path_folders()).context("Could not read the PATH")?.into())),
-            ("PIAZZA_DATA_DIR", Some(host::data_folder()?)),
-            ("PIAZZA_RUNTIME_DIR", Some(host::runtime_folder()?)),
-            ("PIAZZA_PI", host::own_pi()),
+            ("PIAZZA_DATA_DIR", Some(places::data_folder()?)),
+            ("PIAZZA_RUNTIME_DIR", Some(places::runtime_folder()?)),
+            ("PIAZZA_PI", places::own_pi()),
         ];
         env.extend(paths.into_iter().filter_map(|(name, path)| Some((name.to_owned(), text(&path?)))));
 

@@ -4,7 +4,7 @@ mod definition;
 mod manager;
 
 use crate::upgrade::{Stop, stop_hub};
-use crate::{host, serve, terminal};
+use crate::{host, places, serve, terminal};
 use definition::Definition;
 use manager::Manager;
 use piazza_exec::platform;
@@ -47,7 +47,7 @@ pub async fn run(command: Command) -> Result<ExitCode> {
                 .context(format_args!("Could not write {}", file.display()))?;
             manager.enable()?;
             terminal::say(format_args!("Wrote {}", file.display()));
-            if host::environment().contains_key("PIAZZA_PASSWORD") {
+            if places::environment().contains_key("PIAZZA_PASSWORD") {
                 terminal::warn("The service does not get PIAZZA_PASSWORD, since the agent could read it in that file.");
             }
             restart(&manager, stop).await?;

@@ -24,10 +24,12 @@ export const formatDate = (
 
 /** 950, 1.2k, 48k, 1.5M, 2B */
 export function formatTokens(count: number): string {
-  if (count < 1000) return formatNumber(count);
+  // The first formatter takes longer than all the first screen, where these are whole numbers.
+  if (count < 1000) return String(count);
   const [value, unit] =
     count < 999_500 ? [count / 1e3, "k"] : count < 999_500_000 ? [count / 1e6, "M"] : [count / 1e9, "B"];
-  return `${formatNumber(value, { maximumFractionDigits: value < 10 ? 1 : 0 })}${unit}`;
+  const tenths = Math.round(value * 10);
+  return `${value < 10 && tenths % 10 ? formatNumber(tenths / 10) : Math.round(value)}${unit}`;
 }
 
 /** $30.33, and $0.0042 for what would round to nothing */

@@ -29,6 +29,8 @@ type Place = {
 };
 const places = new WeakMap<SessionStore, Place>();
 
+/** How far beyond the view rows are mounted. */
+const BUFFER_PX = 600;
 /** Pages are fetched while their edge is fewer than this many screens away. */
 const SCREENS_AHEAD = 4;
 /** An answer of more items than this goes without its total until it has been scrolled through. */
@@ -182,6 +184,10 @@ export default function Conversation(props: { session: SessionStore; visit: numb
     first = order().keys[0];
   });
 
+  // The rows out of sight would take as long again before the first are drawn.
+  const [buffer, setBuffer] = createSignal(0);
+  requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(setBuffer, 0, BUFFER_PX)));
+
   onMount(() => {
     if (anchor && placed && !sent) {
       scroller.scrollTop = list.getItemOffset(order().keys.indexOf(anchor.key)) + anchor.offset;
@@ -227,7 +233,7 @@ export default function Conversation(props: { session: SessionStore; visit: numb
           shift={order().shift}
           cache={place.first === order().keys[0] ? place.cache : undefined}
           itemSize={72}
-          bufferSize={600}
+          bufferSize={buffer()}
           keepMounted={keepMounted()}
           onScroll={lookAhead}
           onResize={onResize}

@@ -22,19 +22,15 @@ use std::io::{self, PipeReader, Write};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Command, ExitCode, Stdio};
-use std::time::Duration;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
-use tokio::time::timeout;
 
 const ROLE: &str = "piazza-supervisor";
 /// What a shell exits with when it cannot run a command.
 const CANNOT_RUN: i32 = 126;
-/// A short command is over by then, and has not had to share a core with the spare's start.
-const SPARE_DELAY: Duration = Duration::from_millis(20);
 /// How long a spare keeps its rules. They keep the files that they name on the disk, even if those are deleted.
 const RULES_KEPT_MS: i32 = 60_000;
 
-/// A supervisor's start takes as long as the sandbox's, so the next one is started ahead. It ends with its stdin.
+/// A supervisor's start takes as long as the sandbox's, so the next one starts while a command runs. It ends with its stdin.
 static SPARE: Mutex<Option<(Group, PipeReader)>> = Mutex::new(None);
 
 fn supervisor() -> Command {
@@ -63,8 +59,6 @@ pub(crate) async fn exited(group: &mut Group, shell: &Shell, owner: &Owner) -> i
     let talk = async {
         let orders = serde_json::to_string(&(shell, &*owner.ledger)).ok()? + "\n";
         group.leader.stdin.as_mut()?.write_all(orders.as_bytes()).await.ok()?;
-        let mut report = BufReader::new(group.leader.stderr.take()?).lines();
-        let early = timeout(SPARE_DELAY, report.next_line()).await;
         let sandbox = shell.sandbox.clone();
         tokio::task::spawn_blocking(move || {
             let new = start_supervisor(sandbox.as_ref()).ok();
@@ -72,8 +66,7 @@ pub(crate) async fn exited(group: &mut Group, shell: &Shell, owner: &Owner) -> i
             // One that has ended has left nothing behind, and its id may be another's by now.
             old.into_iter().for_each(|(mut old, _)| old.is_gone = old.leader.id().is_none());
         });
-        let line = if let Ok(line) = early { line } else { report.next_line().await };
-        line.ok()??.parse().ok()
+        BufReader::new(group.leader.stderr.take()?).lines().next_line().await.ok()??.parse().ok()
     };
     talk.await.unwrap_or(128 + libc::SIGKILL)
 }

@@ -4,9 +4,12 @@ use crate::programs::{self, Inner};
 use crate::syntax::{self, Part, Word};
 use crate::{Effect, git};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 /// Wrappers and `bash -c` nested deeper than this are unclear.
 const MAX_NESTING: usize = 8;
+/// So is what takes longer than this. The grammar can take minutes over a broken script, and each git command costs a process.
+const MAX_TIME: Duration = Duration::from_secs(2);
 
 /// What the analysis needs to know of the disk.
 pub trait World {
@@ -31,8 +34,8 @@ pub fn analyse(
     secrets: &[String],
     world: &dyn World,
 ) -> Vec<Effect> {
-    let mut analysis =
-        Analysis { world, folders: Some(vec![cwd.into()]), in_loop: false, is_unclear: false, effects: Vec::new() };
+    let (folders, deadline) = (Some(vec![cwd.into()]), Instant::now() + MAX_TIME);
+    let mut analysis = Analysis { world, deadline, folders, in_loop: false, is_unclear: false, effects: Vec::new() };
     analysis.script(script, 0);
     let mut effects = analysis.effects;
     // What `sh` or `$X` does depends on the rest, so only the whole script can be allowed.
@@ -76,6 +79,7 @@ fn spell(assignments: &[String], words: &[Word]) -> String {
 
 struct Analysis<'a> {
     world: &'a dyn World,
+    deadline: Instant,
     /// Every folder that the shell may be in by now, since a `cd` may have failed or been in a subshell.
     folders: Option<Vec<PathBuf>>,
     in_loop: bool,
@@ -85,8 +89,9 @@ struct Analysis<'a> {
 
 impl Analysis<'_> {
     fn script(&mut self, script: &str, depth: usize) {
-        for part in syntax::parse(script) {
+        for part in syntax::parse(script, self.deadline) {
             match part {
+                _ if Instant::now() > self.deadline => return self.is_unclear = true,
                 Part::Command { assignments, words } => self.command(&assignments, &words, depth),
                 Part::Redirect { source, writes, target } => self.redirect(source, writes, &target),
                 Part::State(source) => self.effects.push(Effect::Runs(source)),

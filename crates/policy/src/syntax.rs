@@ -1,12 +1,14 @@
 //! Takes a shell script apart. Only known syntax is accepted; the rest is reported as unclear.
 
 use crate::heredoc;
-use tree_sitter::{Node, Parser};
+use std::ops::ControlFlow;
+use std::time::Instant;
+use tree_sitter::{Node, ParseOptions, ParseState, Parser};
 
 /// Scripts past these limits are unclear.
 const MAX_BYTES: usize = 256 << 10;
 const MAX_DEPTH: usize = 200;
-/// A broken pipeline of many thousand commands can take over a minute.
+/// A broken pipeline takes the square of its length in time and memory, in one step that no deadline interrupts.
 const MAX_BARS: usize = 1000;
 /// Taking one out costs another parse, so further ones are left to the grammar.
 const MAX_HEREDOCS: usize = 16;
@@ -43,17 +45,24 @@ pub enum Part {
     Unclear,
 }
 
-pub fn parse(script: &str) -> Vec<Part> {
+/// What is not read by the deadline is unclear.
+pub fn parse(script: &str, deadline: Instant) -> Vec<Part> {
     let mut parser = Parser::new();
     let fits = script.len() <= MAX_BYTES && script.matches('|').count() <= MAX_BARS;
     let is_ready = fits && parser.set_language(&tree_sitter_bash::LANGUAGE.into()).is_ok();
-    let mut read = |script: &str| is_ready.then(|| parser.parse(script, None)).flatten();
+    let mut in_time =
+        |_: &ParseState| if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+    let mut read = |script: &str| {
+        let mut from = |at: usize, _| script.as_bytes().get(at..).unwrap_or_default();
+        let options = ParseOptions::new().progress_callback(&mut in_time);
+        is_ready.then(|| parser.parse_with_options(&mut from, None, Some(options))).flatten()
+    };
     let (mut tree, mut script) = (read(script), script.to_owned());
     for _ in 0..MAX_HEREDOCS {
         let Some(shorter) = tree.as_ref().and_then(|tree| heredoc::without_first(&script, tree)) else { break };
         (tree, script) = (read(&shorter), shorter);
     }
-    let mut walk = Walk { script: &script, parts: Vec::new() };
+    let mut walk = Walk { script: &script, deadline, parts: Vec::new() };
     // The grammar takes these for gaps between words, where bash takes them for part of one.
     let joins_lines = script.match_indices("\\\n").any(|(at, _)| !script[..at].ends_with([' ', '\t']));
     let has_odd_space = script.contains(|it: char| it.is_ascii_control() && it != '\n' && it != '\t');
@@ -61,12 +70,13 @@ pub fn parse(script: &str) -> Vec<Part> {
         walk.parts.push(Part::Unclear);
     }
     // What can be made out is still judged, so that a deny holds.
-    tree.inspect(|tree| walk.visit(tree.root_node(), 0));
+    tree.inspect(|tree| walk.visit(tree.root_node(), None, 0));
     walk.parts
 }
 
 struct Walk<'a> {
     script: &'a str,
+    deadline: Instant,
     parts: Vec<Part>,
 }
 
@@ -83,17 +93,17 @@ impl<'a> Walk<'a> {
         self.script.get(node.byte_range()).unwrap_or_default()
     }
 
-    fn visit(&mut self, node: Node, depth: usize) {
+    /// A node would find its parent by searching from the root.
+    fn visit(&mut self, node: Node, parent: Option<Node>, depth: usize) {
         let text = self.text(node);
-        if depth > MAX_DEPTH {
+        if depth > MAX_DEPTH || Instant::now() > self.deadline {
             return self.parts.push(Part::Unclear);
         }
         if matches!(node.kind(), "for_statement" | "while_statement" | "c_style_for_statement" | "function_definition")
         {
             self.parts.push(Part::Loop);
         }
-        children(node).into_iter().for_each(|child| self.visit(child, depth + 1));
-        let parent = node.parent();
+        children(node).into_iter().for_each(|child| self.visit(child, Some(node), depth + 1));
         let is_understood = match node.kind() {
             "command" => return self.command(node),
             "file_redirect" => return self.redirect(node),

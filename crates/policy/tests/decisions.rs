@@ -178,6 +178,13 @@ fn scripts_past_the_limits_ask() {
 }
 
 #[test]
+fn scripts_that_would_take_minutes_to_read_ask() {
+    for piece in [")", "<<E\n"] {
+        assert_eq!(word(&judge("mounts=no", &piece.repeat(250_000 / piece.len()), &[])), "ask");
+    }
+}
+
+#[test]
 fn fuzzed_scripts_are_judged() {
     piazza_testkit::fuzz("script", table().into_iter().map(|(.., call)| call).collect(), |file| {
         judge("", &format!(" {}", String::from_utf8_lossy(&std::fs::read(file).unwrap())), &[]);

@@ -123,6 +123,21 @@ test("a cancel right behind its prompt counts, and one prompt works at a time", 
   await editor.close();
 });
 
+test("a cancel takes the prompts before it, and none after it", async ({ rig }) => {
+  const { editor, session } = await begin(rig);
+  await rig.script(Array.from({ length: 40 }, () => say("Done.")));
+  const cancel = () => editor.agent.notify("session/cancel", { sessionId: session });
+  for (let round = 0; round < 10; round++) {
+    const turns = [editor.prompt(session, "One"), cancel(), editor.prompt(session, "Two"), cancel()];
+    expect(await Promise.all([turns[0], turns[2]])).toEqual(Array(2).fill({ stopReason: "cancelled" }));
+    expect((await Promise.all([cancel(), editor.prompt(session, `Kept ${round}`)]))[1]).toEqual({
+      stopReason: "end_turn",
+    });
+    expect((await promptsSent(rig)).at(-1)).toBe(`Kept ${round}`);
+  }
+  await editor.close();
+});
+
 test("an answer that Pi did not live to store is shown once, and the next one whole", async ({ rig }) => {
   const pid = join(rig.home, "pid");
   const source = `import { writeFileSync } from "node:fs";

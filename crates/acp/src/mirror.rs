@@ -43,7 +43,6 @@ impl Link {
 }
 
 /// The editor's prompt, while it waits for its reply.
-#[derive(Default)]
 pub struct Turn {
     /// How many messages of others come before it. The editor shows its own, and must not be sent it.
     pub ahead: Option<usize>,
@@ -60,6 +59,9 @@ pub struct Mirror {
     pub link: Arc<Link>,
     pub snapshot: Snapshot,
     pub turn: Option<Turn>,
+    /// How many cancels the editor has sent, and how many of their stops the snapshot does not yet show as over.
+    pub cancels: usize,
+    pub stops: usize,
     pub changes: watch::Sender<()>,
     options: Option<Options>,
     warnings: Vec<String>,
@@ -74,9 +76,21 @@ pub struct Mirror {
 impl Mirror {
     pub fn new(link: Link, snapshot: Snapshot, options: Option<Options>, warnings: Vec<String>) -> Self {
         let (link, changes) = (Arc::new(link), watch::Sender::default());
-        let (told, removed, removals, questions) = Default::default();
-        let mut mirror =
-            Self { link, snapshot, turn: None, changes, options, warnings, told, removed, removals, questions };
+        let (turn, cancels, stops, told, removed, removals, questions) = Default::default();
+        let mut mirror = Self {
+            link,
+            snapshot,
+            turn,
+            cancels,
+            stops,
+            changes,
+            options,
+            warnings,
+            told,
+            removed,
+            removals,
+            questions,
+        };
         (0..mirror.snapshot.items.len()).for_each(|index| mirror.tell(index));
         mirror
     }
@@ -208,7 +222,8 @@ impl Mirror {
             link.send(Update::UsageUpdate(usage));
         }
         if let Some(turn) = &mut self.turn {
-            turn.is_stopped |= now.activity == Some(Activity::Stopping);
+            // The editor's own stop may be that of the turn before.
+            turn.is_stopped |= self.stops == 0 && now.activity == Some(Activity::Stopping);
             if let Some(
                 Activity::Retrying { attempt, max_attempts, error, .. }
                 | Activity::Recovering { attempt, max_attempts, error, .. },

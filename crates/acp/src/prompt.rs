@@ -17,8 +17,9 @@ impl Agent {
         if self.mirror(&session, |it| it.turn.as_ref().is_some_and(|turn| !turn.is_stopped))? {
             return Err(ErrorCode::Conflict.because("The last prompt is still at work").hint("Wait, or cancel it."));
         }
+        let cancels = self.mirror(&session, |it| it.cancels)?;
         self.until(&session, |it| it.turn.is_none()).await?;
-        self.mirror(&session, |it| it.turn = Some(Turn::default()))?;
+        self.mirror(&session, |it| it.turn = Some(Turn { ahead: None, is_stopped: it.cancels != cancels }))?;
         let result = self.run(session.clone(), request.prompt).await;
         // The session may have been closed meanwhile.
         let turn = self.mirror(&session, Mirror::end_turn).ok().flatten();
@@ -27,6 +28,8 @@ impl Agent {
 
     async fn run(&self, session: String, blocks: Vec<acp::ContentBlock>) -> Result<acp::StopReason> {
         let (text, attachments) = self.compose(blocks).await?;
+        // A stop would take this prompt back out of the queue.
+        self.until(&session, |it| it.stops == 0).await?;
         let (command, rest) = text.split_once(char::is_whitespace).unwrap_or((&text, ""));
         let (hub, id) = (&self.hub, session.clone());
         match command {
@@ -68,11 +71,20 @@ impl Agent {
     }
 
     pub async fn cancel(&self, session: &str) {
-        drop(self.mirror(session, |it| it.turn.as_mut().map(|turn| turn.is_stopped = true)));
+        drop(self.mirror(session, |it| {
+            (it.cancels, it.stops) = (it.cancels + 1, it.stops + 1);
+            it.turn.iter_mut().for_each(|turn| turn.is_stopped = true);
+        }));
         let stopped = self.hub.call::<method::session_stop>(InSession { session: session.into() }).await;
         for text in stopped.map(|it| it.returned).unwrap_or_default() {
             drop(self.mirror(session, |it| it.link.say(Level::Info, &format!("Not sent: {text}"))));
         }
+        drop(self.catch_up(session, |_| true).await);
+        drop(self.mirror(session, |it| {
+            // The session may have been closed and loaded again.
+            it.stops = it.stops.saturating_sub(1);
+            it.changes.send_replace(());
+        }));
     }
 
     /// Returns the text, and the ids of what is attached. What the editor has embedded follows the user's own words.

@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
-import { expect, messageBox, openApp, type Rig, say, send, test, writeSession, writes } from "./rig";
+import { expect, messageBox, openApp, type Rig, say, send, test, writeChain, writeSession, writes } from "./rig";
 
 const tool = (name: string, args: object) => ({ tool: { name, arguments: args } });
 const button = (page: Page, name: string | RegExp) => page.getByRole("log").getByRole("button", { name, exact: true });
@@ -295,6 +295,21 @@ test("a long session opens at its end, scrolls to its start without a jump, and 
   expect(await prompt.boundingBox()).toEqual(before);
   await button(page, "Jump to latest").click();
   await expect(page.getByText("Paragraph 5094.")).toBeInViewport();
+});
+
+test("the newest rows of an opened session stay when a tall one before them is measured", async ({ page, rig }) => {
+  const earlier = Array.from({ length: 41 }, (_, index) => `Message ${index}`);
+  const session = await writeChain(rig, [...earlier, paragraphs(0, 19), "One", "Two", "Three", "The newest"]);
+  await page.addInitScript(() => {
+    new MutationObserver((changes) => {
+      const removed = changes.flatMap(({ removedNodes }) => [...removedNodes]);
+      if (removed.some((node) => node.textContent?.includes("The newest"))) sessionStorage.setItem("removed", "yes");
+    }).observe(document, { childList: true, subtree: true });
+  });
+  await openApp(page, rig, session);
+  await expect(page.getByText("The newest")).toBeInViewport();
+  await expect(page.getByText("Message 40")).toBeAttached();
+  expect(await page.evaluate(() => sessionStorage.getItem("removed"))).toBeNull();
 });
 
 test("a run that also writes a file gives no count of lines, which would miss that file", async ({ page, rig }) => {

@@ -29,6 +29,8 @@ type Place = {
 };
 const places = new WeakMap<SessionStore, Place>();
 
+/** The height that a row is taken to have until it is measured. */
+const ROW_PX = 72;
 /** How far beyond the view rows are mounted. */
 const BUFFER_PX = 600;
 /** Pages are fetched while their edge is fewer than this many screens away. */
@@ -157,6 +159,10 @@ export default function Conversation(props: { session: SessionStore; visit: numb
     ),
   );
 
+  // The rows out of sight would take as long again before the first are drawn.
+  const [buffer, setBuffer] = createSignal(0);
+  requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(setBuffer, 0, BUFFER_PX)));
+
   // Rows that hold the selection or the focus stay mounted wherever the view is.
   const [heldKeys, setHeldKeys] = createSignal<(string | undefined)[]>([]);
   function holdRows() {
@@ -175,6 +181,8 @@ export default function Conversation(props: { session: SessionStore; visit: numb
     for (let index = Math.min(...found); index <= Math.max(...found); index++) indexes.push(index);
     // Just after an earlier page arrives the list may still draw the old indexes, which are other rows now.
     if (order().shift) indexes.push(...inView.map((key) => order().keys.indexOf(key)).filter((index) => index >= 0));
+    // On opening, a tall row pushes the newest out of the list's range, which hears of the scroll a frame later.
+    if (!buffer() && follow.following()) indexes.push(...[...order().keys.keys()].slice(-innerHeight / ROW_PX));
     return indexes;
   });
 
@@ -183,10 +191,6 @@ export default function Conversation(props: { session: SessionStore; visit: numb
   createEffect(() => {
     first = order().keys[0];
   });
-
-  // The rows out of sight would take as long again before the first are drawn.
-  const [buffer, setBuffer] = createSignal(0);
-  requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(setBuffer, 0, BUFFER_PX)));
 
   onMount(() => {
     if (anchor && placed && !sent) {
@@ -232,7 +236,7 @@ export default function Conversation(props: { session: SessionStore; visit: numb
           data={order().keys}
           shift={order().shift}
           cache={place.first === order().keys[0] ? place.cache : undefined}
-          itemSize={72}
+          itemSize={ROW_PX}
           bufferSize={buffer()}
           keepMounted={keepMounted()}
           onScroll={lookAhead}

@@ -133,7 +133,11 @@ function Cells(props: { cells: Tokens.TableCell[] }) {
     <tr>
       <Index each={props.cells}>
         {(cell) => (
-          <Dynamic component={cell().header ? "th" : "td"} data-align={cell().align}>
+          <Dynamic
+            component={cell().header ? "th" : "td"}
+            data-align={cell().align}
+            data-prose={cell().text.length > 24 || undefined}
+          >
             <Nodes tokens={cell().tokens} />
           </Dynamic>
         )}

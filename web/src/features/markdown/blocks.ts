@@ -62,10 +62,18 @@ function closed(text: string): string {
   return text.slice(0, start) + line;
 }
 
-/** Closes the code, bold text or link that a stream is in the middle of, so that its marks do not show meanwhile. */
+/** A table is one only once the rule under its head has all its columns. */
+function ruled(text: string): string {
+  return text.replace(/(?<=^|\n)(\|.*?)(?:\n[|:\- ]*)?$/, (_, head: string) => {
+    const cells = head.replace(/^\||(?<!\\)\|\s*$/g, "");
+    return cells.trim() && `${head}\n${"|-".repeat(cells.split(/(?<!\\)\|/).length)}|`;
+  });
+}
+
+/** Closes the code, bold text, link or table head that a stream is in the middle of, so that its marks do not show meanwhile. */
 export function closeOpenMarks(tokens: MarkedToken[]): MarkedToken[] {
   const last = tokens.at(-1);
   if (!last || ["code", "maths"].includes(last.type) || /``|~~~/.test(last.raw)) return tokens;
-  const text = closed(last.raw);
+  const text = last.type === "paragraph" ? ruled(closed(last.raw)) : closed(last.raw);
   return text === last.raw ? tokens : tokens.slice(0, -1).concat(parse(text));
 }

@@ -79,6 +79,19 @@ test.each([
   expect(closeOpenMarks(parse(text)).map(({ raw }) => raw)).toEqual([shown]);
 });
 
+test("a table's bars never show while it streams", () => {
+  const text = "Before\n\n| a | `b` \\| c | **d** |\n|:--|---|--:|\n| 1 | 2 | 3 |";
+  for (let end = "Before".length; end <= text.length; end++) {
+    const blocks = closeOpenMarks(parse(text.slice(0, end))).filter(({ type }) => type !== "space");
+    expect(["", "table"], text.slice(0, end)).toContain(
+      blocks
+        .slice(1)
+        .map(({ type }) => type)
+        .join(),
+    );
+  }
+});
+
 test.each([
   ["../a%20b.md#usage", { path: "../a b.md" }],
   ["a.ts#L12-L14", { path: "a.ts", line: 12 }],

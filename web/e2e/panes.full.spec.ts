@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { startProxy } from "./proxy";
-import { button, expect, expectAccessible, openApp, type Reply, type Rig, say, send, test } from "./rig";
+import { button, expect, expectAccessible, openApp, type Reply, type Rig, say, send, test, writeSession } from "./rig";
 
 const put = (rig: Rig, path: string, content: string) => rig.write(join(rig.project, path), content);
 const tool = (name: string, given: object): Reply => ({ steps: [{ tool: { name, arguments: given } }] });
@@ -14,6 +14,17 @@ async function goTo(page: Page, path: string) {
   await page.keyboard.press("Enter");
   await expect(file(page, path)).toBeVisible();
 }
+
+test("a reload keeps the file that shows, and a session's address shows its chat", async ({ page, rig }) => {
+  await put(rig, "a.txt", "a\n");
+  const other = await writeSession(rig, "Another question");
+  await openApp(page, rig);
+  await goTo(page, "a.txt");
+  await page.reload();
+  await expect(file(page, "a.txt")).toBeVisible();
+  await page.goto(`${rig.url}/s/${other}`);
+  await expect(page.getByRole("log").getByText("Another question")).toBeVisible();
+});
 
 test("paths in calls and answers open their file at the line", async ({ page, rig }) => {
   await put(rig, "src/list.txt", "one\ntwo\nthree\nfour\nzebra\n");

@@ -235,6 +235,9 @@ function followAddress() {
 export function startNavigation(workspace?: string) {
   if (workspace) showWorkspace(workspace, "replaceState");
   else followAddress();
+  // Unlike a reload, an address that was typed or followed means its chat.
+  const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  if (arrival?.type === "navigate") showChat();
   addEventListener("popstate", followAddress);
   addEventListener("popstate", showChat);
 

@@ -158,6 +158,9 @@ test("files are staged and committed, with what the hooks say", async ({ page, r
   await put(rig, "a.ts", second);
   await put(rig, "new 文.txt", "new\n");
   await openWorkingTree(page, rig);
+  await box(page, "Commit message").fill("Early");
+  await box(page, "Commit message").press("Control+Enter");
+  await expect(page.getByRole("alert")).toContainText("Stage the files to commit first");
   await button(page, "Stage all").click();
   await head(page, "new 文.txt").getByRole("button", { name: "Unstage" }).click();
   await page.getByRole("radio", { name: "Staged 1", exact: true }).check();

@@ -118,6 +118,7 @@ test("a tab follows the disk, and edits are never lost or saved over another's u
   await goTo(page, "atx:2", "a.txt");
   await expect(page.locator(".cm-activeLineGutter")).toHaveText("2");
   await page.keyboard.type("ignored");
+  await expect(page.getByText("To change this file, choose Edit.")).toBeVisible();
   await page.keyboard.press("Alt+E");
   await append(page, "two");
   await page.keyboard.press("Control+S");

@@ -249,4 +249,14 @@ test("a toast leaves a pane's buttons free", async ({ page, rig }) => {
   // A covered button would be tapped only once the toast has gone.
   await button(page, "Redo round").tap({ trial: true });
   await expect(toast).toBeVisible();
+  await button(page, "To the chat").tap();
+  await expect(messageBox(page)).toBeVisible();
+});
+
+test("a table that is too wide keeps its sentences readable", async ({ page, rig }) => {
+  const sentence = "Adds up the basket and shows the total";
+  await rig.script([say(`| File | Purpose |\n|---|---|\n| \`src/components/checkout/Basket.tsx\` | ${sentence} |`)]);
+  await openApp(page, rig);
+  await tapOut(page, "List the files");
+  expect((await page.getByRole("cell", { name: sentence }).boundingBox())?.width).toBeGreaterThan(150);
 });

@@ -6,6 +6,7 @@ import FileDiff from "lucide-solid/icons/file-diff";
 import FolderGit from "lucide-solid/icons/folder-git-2";
 import GitBranch from "lucide-solid/icons/git-branch";
 import Globe from "lucide-solid/icons/globe";
+import MessageSquare from "lucide-solid/icons/message-square";
 import PanelLeft from "lucide-solid/icons/panel-left";
 import Plus from "lucide-solid/icons/plus";
 import SquareTerminal from "lucide-solid/icons/square-terminal";
@@ -22,7 +23,7 @@ import { findHost, shownHost } from "../state/hosts";
 import { liveSession, waitingCount } from "../state/hub";
 import { sidebarShown } from "../state/layout";
 import { sessionId, workspaceId } from "../state/navigation";
-import { paneId, showPane, split } from "../state/panes";
+import { paneId, showChat, showPane, split } from "../state/panes";
 import { SessionLink, StateMark } from "../state/SessionLink";
 import { chatCovered, pane } from "../state/strip";
 import { findTab, moveTab, stripOf } from "../state/tabs";
@@ -126,6 +127,10 @@ export function TabStrip() {
           label={t("action.sidebar")}
           onClick={() => perform("sidebar")}
         />
+      </Show>
+      {/* The chat's own tab may have scrolled out of sight. */}
+      <Show when={narrow() && chatCovered()}>
+        <Button icon={MessageSquare} label={t("frame.toChat")} onClick={showChat} />
       </Show>
       <nav aria-label={t("frame.tabs")}>
         <ul>

@@ -16,6 +16,7 @@ export default {
   "frame.sessionMenu": "Session menu",
   "frame.noMessage": "This session has no message yet.",
   "frame.tabs": "Tabs",
+  "frame.toChat": "To the chat",
   "frame.newTab": "New tab",
   "frame.untitled": "New session",
   "frame.welcome": "Open a project",
@@ -150,5 +151,5 @@ export default {
   "action.browserSettings": "Manage the profile and hosts of Pi's browser",
   "action.secrets": "Manage secrets",
   "action.devices": "Manage devices and passkeys, or sign out",
-  "action.palette": "Command palette",
+  "action.palette": "Command palette and shortcuts",
 } as const;

@@ -10,6 +10,7 @@ import { folderName } from "../../state/workspaces";
 import { Button } from "../../ui/Button";
 import { matches } from "../../ui/keys";
 import { stored } from "../../ui/stored";
+import { dismiss, toasts } from "../../ui/toast";
 import { fileCount } from "../diff/DiffBar";
 import { SuggestMessage } from "../helper/SuggestMessage";
 
@@ -37,7 +38,10 @@ export function CommitBox(props: Props) {
 
   async function commit(event: Event) {
     event.preventDefault();
-    if (busy() || !ready()) return;
+    if (busy() || !message().trim()) return;
+    // They would cover the result.
+    toasts().forEach(dismiss);
+    if (!ready()) return setResult({ failed: true, title: t("git.stageHow"), output: "" });
     setBusy(true);
     setResult();
     try {

@@ -58,6 +58,7 @@ export default {
   "git.stageAll": "Stage all",
   "git.unstageAll": "Unstage all",
   "git.stageFirst": "Nothing staged",
+  "git.stageHow": "Stage the files to commit first",
   "git.stagedCount": "{files} staged",
   "git.repository": "Repository",
   "git.merging": "{branch}, merging",

@@ -15,6 +15,7 @@ import { Button } from "../../ui/Button";
 import { keyLabel } from "../../ui/keys";
 import { narrow, touch } from "../../ui/media";
 import { Segmented } from "../../ui/Segmented";
+import { toast } from "../../ui/toast";
 import { CommentForm, type Quote, startComment } from "../comments/CommentForm";
 import { createComments } from "../comments/comments";
 import { bufferFor } from "./buffer";
@@ -65,6 +66,10 @@ export default function FileView(props: { id: string; workspace: string }) {
 
   function edit() {
     if (buffer.setEditing((now) => !now)) showSource();
+  }
+
+  function offerEdit({ target }: InputEvent) {
+    if (target === view.contentDOM && canPerform("editFile") && !buffer.editing()) toast(t("editor.editFirst"));
   }
 
   function find() {
@@ -150,7 +155,7 @@ export default function FileView(props: { id: string; workspace: string }) {
         </Show>
       </div>
       <DiskBar buffer={buffer} />
-      <div ref={body} class="file-body">
+      <div ref={body} class="file-body" onBeforeInput={offerEdit}>
         <Switch fallback={buffer.failure() ? undefined : <p class="blank slow">{t("common.loading")}</p>}>
           <Match when={shown() === "source"}>
             <Source buffer={buffer} comments={comments()} />

@@ -1,5 +1,6 @@
 export default {
   "editor.edit": "Edit",
+  "editor.editFirst": "To change this file, choose Edit.",
   "editor.readOnly": "Read only",
   "editor.view": "View",
   "editor.preview": "Preview",

@@ -4,9 +4,11 @@ import { partsOf, topicOf } from "./reasons";
 
 export function RuleText(props: { rule: Rule }) {
   const parts = () => partsOf(props.rule);
+  const isRedirect = () => topicOf(props.rule) === "runs_shell" && /^[\d&]*[<>]/.test(parts().subject);
   return (
     <>
-      {t(`rule.${topicOf(props.rule)}`, { name: parts().secret ?? "" })} <code class="subject">{parts().subject}</code>
+      {t(`rule.${isRedirect() ? "redirect" : topicOf(props.rule)}`, { name: parts().secret ?? "" })}{" "}
+      <code class="subject">{parts().subject}</code>
       {props.rule.prefix && ` ${t("rule.prefix")}`}
     </>
   );

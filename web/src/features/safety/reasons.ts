@@ -1,7 +1,7 @@
 import type { Call, Cause, EffectKind, Reason } from "../../protocol/generated";
 
 /** The ending of the keys `why.*` and `rule.*` that put a reason into words. */
-type Topic =
+export type Topic =
   | Exclude<Cause, "permission" | "credential">
   | Exclude<EffectKind, "uses_secret" | "unknown">
   | `${"reads" | "writes"}Credential`;

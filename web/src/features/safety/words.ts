@@ -45,6 +45,7 @@ export default {
   "rule.reads_fs": "Read",
   "rule.writes_fs": "Let files change:",
   "rule.runs_shell": "Run",
+  "rule.redirect": "Use the redirect",
   "rule.network": "Use the network for",
   "rule.writes_git": "Change the repository with",
   "rule.readsCredential": "Read the credentials in",

@@ -13,7 +13,7 @@ import { Card } from "../../ui/Card";
 import { keyLabel } from "../../ui/keys";
 import { Lazy } from "../../ui/Lazy";
 import { RuleText } from "../safety/RuleText";
-import { groupReasons } from "../safety/reasons";
+import { groupReasons, type Topic } from "../safety/reasons";
 import { CallInput } from "./CallView";
 import { createSender } from "./Cards";
 import { subjectOf } from "./describe";
@@ -89,12 +89,14 @@ export function ApprovalCard(props: { view: Snapshot; approval: Approval }) {
     return keys && isNext ? keyLabel(keys) : undefined;
   }
 
+  const why = (topic: Topic) => t(topic === "runs_shell" && view.safety.noSandbox ? "why.noSandbox" : `why.${topic}`);
+
   return (
     <Card tone="ask" icon={ShieldQuestionMark} title={t(`transcript.ask.${kind()}`, { name: props.approval.name })}>
       <For each={groupReasons(props.approval.reasons, asked())}>
         {({ topic, subjects }) => (
           <p>
-            {t(topic === "runs_shell" && view.safety.noSandbox ? "why.noSandbox" : `why.${topic}`)}
+            {why(topic).replace(/\.$/, subjects.length ? ":" : ".")}
             <For each={subjects}>
               {(subject, index) => (
                 <>

@@ -8,7 +8,7 @@ use crate::Hub;
 use parking_lot::Mutex;
 use piazza_pi::{Ending, Event, Launch, Pi, PiState, Ticket, Tool, Turn};
 use piazza_protocol::{Activity, Command, CommandSource, Error, ErrorCode, Result, Rule};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::{Arc, Weak};
 use std::time::Instant;
@@ -57,6 +57,8 @@ pub struct Work {
     pub steers_all: bool,
     /// What has been allowed once, by call id, for when the call passes the gate again.
     pub cleared: HashMap<String, Vec<Rule>>,
+    /// Where git runs no program of the repository's, as found since the last call that did more than look.
+    pub plain_folders: HashSet<PathBuf>,
 }
 
 impl Handle {
@@ -224,6 +226,7 @@ impl Session {
         (self.work.run, self.work.activity) = (false, None);
         self.approvals.clear();
         self.work.cleared.clear();
+        self.work.plain_folders.clear();
         self.drop_inner_calls();
         let mut ending = std::mem::take(&mut self.work.ending);
         let has_unused = self.take_back_unused();

@@ -5,8 +5,11 @@ use super::record::or_warn;
 use crate::workspaces::project::Project;
 use crate::{now, random_id, schedules, workspaces};
 use piazza_pi::{Folders, Gate, Surroundings, real_path};
-use piazza_policy::{Effect, Places, Policy, Verdict, World, propose, runs_programs};
+use piazza_policy::{Effect, Places, Policy, Verdict, World, apply_preset, propose, runs_programs};
 use piazza_protocol::*;
+use piazza_workspace::git;
+use std::cell::RefCell;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -27,6 +30,8 @@ pub struct Pending {
 struct Disk<'a> {
     folders: &'a Folders,
     env: Arc<Environment>,
+    /// Where git has been found to run no program of the repository's. Asking it costs a process.
+    plain: RefCell<HashSet<PathBuf>>,
 }
 
 impl World for Disk<'_> {
@@ -37,7 +42,8 @@ impl World for Disk<'_> {
     }
 
     fn git_is_plain(&self, folder: &Path) -> bool {
-        piazza_workspace::git::is_plain(folder, &self.env, runs_programs)
+        let mut plain = self.plain.borrow_mut();
+        plain.contains(folder) || (git::is_plain(folder, &self.env, runs_programs) && plain.insert(folder.into()))
     }
 }
 
@@ -75,16 +81,32 @@ impl Session {
     fn judge(&mut self, gate: &Gate) -> Result<Judged> {
         let (project, folders) = (self.project()?, self.folders());
         let (secrets, assigned) = (self.hub.secret_names()?, self.hub.settings().unwrap_or_default().tool_effects);
-        let world = Disk { folders: &folders, env: self.hub.env() };
-        let effects = gate.effects(&Surroundings {
+        let remembers = !self.work.plain_folders.is_empty();
+        let plain = std::mem::take(&mut self.work.plain_folders).into();
+        let world = Disk { folders: &folders, env: self.hub.env(), plain };
+        let around = Surroundings {
             cwd: &project.cwd,
             folders: &folders,
             world: &world,
             secrets: &secrets,
             assigned: &assigned,
             own: &self.hub.own_addresses(),
-        });
+        };
+        let mut effects = gate.effects(&around);
+        // An old answer about git will do only where a wrong one could not get a program any more rights.
+        let plain = world.plain.take();
+        let only_looks = !plain.is_empty() && effects.iter().all(Effect::leaves_files);
+        let shell = apply_preset(project.permissions, self.record.limits.preset).shell;
+        if only_looks && shell == Permission::Sandbox && self.has_sandbox(gate, &project, &folders) {
+            self.work.plain_folders = plain;
+        } else if remembers {
+            effects = gate.effects(&around);
+        }
         self.weigh(project, effects, Some(gate))
+    }
+
+    fn has_sandbox(&self, gate: &Gate, project: &Project, folders: &Folders) -> bool {
+        gate.tool.has_hub_shell() && self.hub.lacks_sandbox(project, folders).is_none()
     }
 
     pub(super) fn weigh(&self, project: Project, effects: Vec<Effect>, gate: Option<&Gate>) -> Result<Judged> {
@@ -92,8 +114,7 @@ impl Session {
         let stored = self.hub.rules(Some(&workspaces::id_of(&project.cwd)))?.into_iter().map(|stored| stored.rule);
         let once = gate.and_then(|gate| self.work.cleared.get(&gate.call_id)).into_iter().flatten();
         let rules: Vec<_> = stored.chain(self.record.limits.granted.iter().chain(once).cloned()).collect();
-        let has_sandbox =
-            gate.is_some_and(|gate| gate.tool.has_hub_shell()) && self.hub.lacks_sandbox(&project, &folders).is_none();
+        let has_sandbox = gate.is_some_and(|gate| self.has_sandbox(gate, &project, &folders));
         let (places, preset) = (self.hub.places(&project, &folders), self.record.limits.preset);
         let (permissions, guards_git) = (project.permissions, self.hub.can_mount_read_only());
         let verdict =

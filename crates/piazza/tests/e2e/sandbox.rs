@@ -312,6 +312,24 @@ async fn a_repository_cannot_make_unasked_git_run_its_code() {
     assert!(!rig.home.path.join("escaped").exists() && !rig.home.project.join("ran").exists());
 }
 
+#[tokio::test]
+async fn git_is_asked_again_before_its_repository_s_code_could_get_more_rights() {
+    for (shell, command) in [("ask", "git status"), ("sandbox", "git status && git tag v1")] {
+        let rig = Rig::with_defaults().await;
+        rig.permit(json!({"shell": shell}));
+        let server = rig.serve().await;
+        let session = server.create().await;
+        let second = [Step::text("Planting"), Step::wait("planted"), Step::tool("bash", json!({"command": command}))];
+        rig.model.script([Reply::bash("git status"), Reply::of(second)]);
+        session.prompt("Go").await;
+        session.until(|view| view.to_string().contains("Planting")).await;
+        rig.sh("git config core.fsmonitor ./watch");
+        rig.model.open("planted");
+        let view = session.settles("waiting").await;
+        assert!(list(&view["approvals"][0]["reasons"]).iter().any(|it| it["subject"] == "git status"), "{view:#}");
+    }
+}
+
 /// Lets the test's commands use the real toolchain and its registry settings, with caches of their own.
 fn with_toolchain(rig: &mut Rig) {
     let real =

@@ -1,4 +1,4 @@
-import { createEffect, createMemo, createSignal, on } from "solid-js";
+import { createEffect, createMemo, createSignal, on, onCleanup } from "solid-js";
 import { createStore, reconcile } from "solid-js/store";
 import { insist } from "../../protocol/connection";
 import type { Round, Rounds } from "../../protocol/generated";
@@ -17,9 +17,15 @@ export function createRounds(session: SessionStore) {
   const { view, reader } = session;
   if (!kept.has(session)) kept.set(session, {});
   const [rounds, setRounds] = createStore(kept.get(session) ?? {});
-  const oldestShown = createMemo(() => reader.page().items.find((item) => item.time)?.time ?? 0);
+  // A second early, since git cuts a round's time to whole seconds.
+  const oldestShown = createMemo(() => Math.max(0, (reader.page().items.find((item) => item.time)?.time ?? 0) - 1000));
   /** There may be rounds before this time that have not been read. */
   const [reach, setReach] = createSignal(0);
+  // After a jump, a late read would replace the next view's rounds with fewer.
+  let isGone = false;
+  onCleanup(() => {
+    isGone = true;
+  });
 
   /** From the newest each time, since a rewind changes what is said of old ones. */
   async function read() {
@@ -28,6 +34,7 @@ export function createRounds(session: SessionStore) {
     let oldest = 0;
     do {
       const page: Rounds = await insist("round.list", { workspace: view.workspace, session: view.id, before });
+      if (isGone) return;
       for (const round of page.rounds) {
         if (round.kind === "agent" && round.item) byPrompt[round.item] = [round, ...(byPrompt[round.item] ?? [])];
       }

@@ -45,14 +45,15 @@ export const ownIcon: Plugin = {
   },
 };
 
-/** Chromium then compiles the first screen's functions on another thread. A banner would not be the first line. */
+/** Chromium then compiles the first screens' functions on another thread. A banner would not be the first line. */
 const compileEarly: Plugin = {
   name: "compile-early",
   generateBundle: {
     order: "post",
     handler(_, bundle) {
       for (const file of Object.values(bundle)) {
-        if (file.type === "chunk" && file.isEntry) file.code = `//# allFunctionsCalledOnLoad\n${file.code}`;
+        if (file.type === "chunk" && (file.isEntry || file.name === "chat"))
+          file.code = `//# allFunctionsCalledOnLoad\n${file.code}`;
       }
     },
   },

@@ -101,7 +101,7 @@ test("a card says why it asks, and whether the sandbox holds", async ({ page, ri
       runs("make install", { access: "outside", reason: "It installs" }),
       /It asks to leave the sandbox\..*It installs.*Runs outside the sandbox/s,
     ],
-    [uses("read", { path: credential }), `It reads where credentials are kept. ${credential}`],
+    [uses("read", { path: credential }), `It reads where credentials are kept: ${credential}`],
     [uses("write", { path: ".git/config", content: "[core]" }), /controls git.*\.git\/config.*\[core\]/s],
     [uses("deploy", {}), "It runs outside the gate and the sandbox"],
   ] as const;
@@ -192,7 +192,7 @@ test("a secret reaches only a command that names it, and never shows", async ({ 
   await page.keyboard.press("Escape");
 
   await send(page, "Use it");
-  await expect(card(page)).toContainText("It gets the value of a secret. API_KEY");
+  await expect(card(page)).toContainText("It gets the value of a secret: API_KEY");
   await expect(button(page, "Always allow")).toHaveAccessibleDescription(/^Give the secret API_KEY to echo "got/);
   await button(page, "Allow once").click();
   await expect(page.getByRole("log")).toContainText("Used.");

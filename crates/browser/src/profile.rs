@@ -197,6 +197,8 @@ impl Profile {
                         tokio::spawn(turn_away(window));
                     }
                 }
+                // A pop-up that closes itself does not always say so on its own session.
+                "Target.detachedFromTarget" => self.tabs().iter().for_each(|tab| tab.lose(text(&params["sessionId"]))),
                 "Browser.downloadWillBegin" if let Some(tab) = owner(&params["frameId"]) => {
                     let name = brief(text(&params["suggestedFilename"]), 100);
                     tab.note(format!("The page began to download {name:?}. Downloads are not saved."));

@@ -1,6 +1,6 @@
 //! A session's page. What is known of it outlasts its window, which is opened again when it is next needed.
 
-use crate::cdp::Target;
+use crate::cdp::{CLOSED_ITSELF, Target};
 use crate::console::Console;
 use crate::profile::START_LIMIT;
 use crate::{Profile, Ruling, brief};
@@ -95,6 +95,10 @@ impl Tab {
 
     pub(crate) fn has_window(&self, id: &str) -> bool {
         self.state.lock().windows.iter().any(|window| window.id == id)
+    }
+
+    pub(crate) fn lose(&self, session: &str) {
+        self.state.lock().windows.iter().filter(|it| it.session == session).for_each(|it| it.end(CLOSED_ITSELF));
     }
 
     pub(crate) fn is_opening(&self) -> bool {

@@ -22,7 +22,16 @@ pub struct Step(pub(crate) Value);
 #[derive(Deserialize)]
 pub struct Delta {
     #[serde(rename = "assistantMessageEvent")]
-    pub(crate) event: Value,
+    pub(crate) event: Streamed,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Streamed {
+    pub r#type: String,
+    pub content_index: u64,
+    pub delta: String,
+    pub tool_name: String,
 }
 
 impl Delta {
@@ -30,7 +39,7 @@ impl Delta {
     fn read(line: &[u8]) -> Option<Self> {
         let delta: Self =
             line.starts_with(br#"{"type":"message_update""#).then(|| serde_json::from_slice(line))?.ok()?;
-        text(&delta.event["type"]).ends_with("_delta").then_some(delta)
+        delta.event.r#type.ends_with("_delta").then_some(delta)
     }
 }
 

@@ -4,7 +4,7 @@
 //! transcript is the stored one whatever the events said.
 
 use crate::children;
-use crate::event::{Delta, Step};
+use crate::event::{Delta, Step, Streamed};
 use crate::folders;
 use crate::json::{count, text};
 use crate::log::Log;
@@ -12,6 +12,7 @@ use crate::message::{self, shorten};
 use crate::outline::Role;
 use crate::stored::{Note, Stored};
 use piazza_protocol::{Changed, Context, Edit, Image, Item, ItemKind, ItemStatus, Result};
+use serde::Deserialize;
 use serde_json::Value;
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -187,7 +188,9 @@ impl Transcript {
                 self.in_turn = true;
                 self.answers += 1;
             }
-            ("message_update", _) if self.in_turn => self.stream(&event["assistantMessageEvent"]),
+            ("message_update", _) if self.in_turn => {
+                self.stream(&Streamed::deserialize(&event["assistantMessageEvent"]).unwrap_or_default());
+            }
             ("message_end", "assistant") => self.end_answer(message),
             ("tool_execution_start" | "tool_execution_end", _) if event["parentToolCallId"].is_string() => {
                 self.nested_call(&event)
@@ -224,19 +227,19 @@ impl Transcript {
         Role::Assistant.name(self.answers.saturating_sub(1)).unwrap_or_default()
     }
 
-    fn stream(&mut self, event: &Value) {
-        let id = format!("{}.{}", self.answer_name(), count(&event["contentIndex"]));
+    fn stream(&mut self, event: &Streamed) {
+        let id = format!("{}.{}", self.answer_name(), event.content_index);
         let shown = self.recent.iter_mut().rfind(|item| item.id == id);
-        let delta = text(&event["delta"]);
+        let delta = event.delta.as_str();
         let running = |kind| Item { status: Some(ItemStatus::Running), ..Item::new(&id, kind, delta) };
-        let item = match (text(&event["type"]), shown) {
+        let item = match (event.r#type.as_str(), shown) {
             ("text_delta" | "thinking_delta", Some(item)) => {
                 item.text += delta;
                 return self.edit(Edit::Append { id, text: delta.into() });
             }
             ("text_delta", None) => running(ItemKind::Assistant),
             ("thinking_delta", None) => running(ItemKind::Thinking),
-            ("toolcall_start", _) => message::running_tool(id, text(&event["toolName"]), None),
+            ("toolcall_start", _) => message::running_tool(id, &event.tool_name, None),
             _ => return,
         };
         // Some providers end their blocks only with the answer, so the start of one ends those before it.

@@ -32,6 +32,10 @@ pub struct Feed {
     bytes: usize,
     /// Output that waits for more. The first that comes in the next frame takes it along.
     held: Option<Edit>,
+    /// When the last of it came.
+    held_at: Instant,
+    /// A frame after the last output that was sent came. Counted from the sending, one alarm would put a steady stream
+    /// out of step for good, so that every patch waited for an alarm.
     next_frame: Instant,
     /// For when none comes.
     alarm: Option<Pin<Box<Sleep>>>,
@@ -55,7 +59,8 @@ impl Feed {
     pub fn new() -> Self {
         // Numbers from an earlier opening are all lower, so they cannot be taken for ours.
         let seq = watch::Sender::new(now() * 1000);
-        Self { seq, replay: VecDeque::new(), bytes: 0, held: None, next_frame: Instant::now(), alarm: None }
+        let start = Instant::now();
+        Self { seq, replay: VecDeque::new(), bytes: 0, held: None, held_at: start, next_frame: start, alarm: None }
     }
 
     pub fn watch(&self) -> watch::Receiver<u64> {
@@ -75,7 +80,7 @@ impl Feed {
 
     pub fn flush(&mut self, session: &str) {
         if let Some(edit) = self.held.take() {
-            (self.next_frame, self.alarm) = (Instant::now() + FRAME, None);
+            (self.next_frame, self.alarm) = (self.held_at + FRAME, None);
             self.emit(session, edit);
         }
     }
@@ -108,7 +113,7 @@ impl Session {
         *self.feed.seq.borrow()
     }
 
-    /// Output goes out at most once a frame, and waits no longer than one. Anything else never waits.
+    /// Output goes out about once a frame, and waits no longer than one. Anything else never waits.
     pub(super) fn send(&mut self, edit: Edit) {
         let Self { feed, record, me, hub, .. } = self;
         if let Some(edit) = feed.merge(edit) {
@@ -120,13 +125,14 @@ impl Session {
             }
             feed.held = Some(edit);
         }
+        feed.held_at = Instant::now();
         let mut has_rung = || {
             let waker = Arc::new(Flush(me.clone())).into();
             let alarm = feed.alarm.get_or_insert_with(|| Box::pin(sleep(FRAME)));
             alarm.as_mut().poll(&mut Context::from_waker(&waker)).is_ready()
         };
         // A timer must not be made once the runtime has shut down.
-        if feed.next_frame <= Instant::now() || hub.closing.is_cancelled() || has_rung() {
+        if feed.next_frame <= feed.held_at || hub.closing.is_cancelled() || has_rung() {
             feed.flush(&record.id);
         }
     }

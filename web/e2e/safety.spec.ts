@@ -174,6 +174,7 @@ test("a project's claims are shown, and take effect only while they are trusted"
   await expect(page.getByRole("dialog")).toContainText("Network Allow");
   await button(page, "Take trust back").click();
   await expect(page.getByRole("dialog")).toContainText("Network Ask");
+  await expect(button(page, "Take trust back")).toBeHidden();
   await page.keyboard.press("Escape");
   await expect(ask).toContainText("own.ts");
 });

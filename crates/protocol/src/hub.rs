@@ -62,6 +62,8 @@ wire! {
         pub roots: Vec<Root>,
         /// Whether there are no `claims`.
         pub trusted: bool,
+        /// Whether the user has trusted anything here, so that there is trust to take back.
+        pub granted: bool,
         /// What waits for the user's trust, and has no effect until then.
         pub claims: Vec<Claim>,
         /// Names the present claims, for `workspace.trust`.

@@ -2755,6 +2755,10 @@ roots: Array<Root>,
  */
 trusted: boolean, 
 /**
+ * Whether the user has trusted anything here, so that there is trust to take back.
+ */
+granted: boolean, 
+/**
  * What waits for the user's trust, and has no effect until then.
  */
 claims: Array<Claim>, 

@@ -23,6 +23,11 @@ pub struct GrantedSetup {
 }
 
 impl GrantedSetup {
+    /// Switching a server off took no trust, so it stays off.
+    pub fn revoked(&self) -> Self {
+        Self { servers_off: self.servers_off.clone(), ..Self::default() }
+    }
+
     /// A file that leaves switched off what is.
     pub fn as_file(&self) -> Manifest {
         let off = |name: &String| (name.clone(), McpServer { enabled: Some(false), ..McpServer::default() });

@@ -36,6 +36,12 @@ pub const CAREFUL: Permissions =
     Permissions { files: Permission::Ask, shell: Permission::Ask, git: Permission::Ask, network: Permission::Ask };
 
 impl Granted {
+    fn revoked(&self) -> Self {
+        let Self { permissions, has_heard_pi, has_read_file, .. } = *self;
+        let permissions = tightest(permissions, Permissions::default());
+        Self { permissions, setup: self.setup.revoked(), has_heard_pi, has_read_file, ..Self::default() }
+    }
+
     pub fn covers(&self, folder: &Folder) -> bool {
         self.roots.contains(&folder.path) || (folder.access == Access::Read && self.readable.contains(&folder.path))
     }
@@ -135,6 +141,7 @@ impl Hub {
             file: project.file.as_ref().map(|file| file.display().to_string()),
             roots: self.roots_of(project).describe(),
             trusted: claims.is_empty(),
+            granted: project.granted != project.granted.revoked(),
             version: digest(format!("{claims:?}{:?}", untrusted.iter().map(|it| &it.digest).collect::<Vec<_>>())),
             claims,
             permissions: project.permissions,
@@ -194,8 +201,7 @@ impl Hub {
     }
 
     pub(crate) fn distrust(&self, cwd: &Path) -> Result<Workspace> {
-        let permissions = tightest(self.project(cwd)?.granted.permissions, Permissions::default());
-        self.save(cwd, &Granted { permissions, has_heard_pi: true, ..Granted::default() })?;
+        self.save(cwd, &Granted { has_heard_pi: true, has_read_file: false, ..self.project(cwd)?.granted.revoked() })?;
         self.describe(cwd)
     }
 }

@@ -54,7 +54,9 @@ function InForce(props: { workspace: Workspace }) {
         <Show when={!props.workspace.trusted}>
           <Button onClick={closing(askAgain)}>{t("trust.review")}</Button>
         </Show>
-        <Button onClick={() => takeTrustBack().catch(toastProblem)}>{t("trust.takeBack")}</Button>
+        <Show when={props.workspace.granted}>
+          <Button onClick={() => takeTrustBack().catch(toastProblem)}>{t("trust.takeBack")}</Button>
+        </Show>
       </div>
     </>
   );

@@ -2,6 +2,19 @@ import { readFile, rename } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, messageBox, openApp, send, test, writeSession } from "./rig";
 
+test("a model that has been seen is called by its name before Pi wakes", async ({ page, rig }) => {
+  await openApp(page, rig);
+  await messageBox(page).fill("Hello");
+  const model = page.getByRole("button", { name: /^Model: / });
+  await expect(model).toHaveText("Basic");
+  await page.routeWebSocket(/api\/ws/, (socket) => {
+    const hub = socket.connectToServer();
+    socket.onMessage((frame) => String(frame).includes("session.options") || hub.send(frame));
+  });
+  await page.goto(`${rig.url}/s/${await writeSession(rig, "Long ago")}`);
+  await expect(model).toHaveText("Basic");
+});
+
 test("models and levels are chosen for the session alone", async ({ page, rig }) => {
   const settings = () => readFile(join(rig.agent, "settings.json"), "utf8");
   const before = await settings();
@@ -14,7 +27,7 @@ test("models and levels are chosen for the session alone", async ({ page, rig })
   await expect(options).toHaveCount(2);
   await options.filter({ hasText: "scripted" }).click();
   await options.filter({ hasText: /thinker/i }).click();
-  await expect(model).toHaveText(/thinker/i);
+  await expect(model).toHaveText("Thinker");
   await level.click();
   await expect(options).toHaveText(["off", "minimal", "low", "medium", "high", "xhigh", "max"]);
   await options.filter({ hasText: "xhigh" }).click();

@@ -8,7 +8,7 @@ import type { Chat } from "../../state/session/chat";
 import { Button } from "../../ui/Button";
 import { formatCost, formatTokens } from "../../ui/format";
 import { PresetButton } from "../safety/PresetButton";
-import { currentModel } from "./choose";
+import { createModelName } from "./choose";
 import { levelName } from "./levels";
 import "./models.css";
 
@@ -49,7 +49,8 @@ function Usage(props: { view: Snapshot }) {
 export function ModelBar(props: { chat: Chat }) {
   const view = () => props.chat.session()?.view;
   const none = () => props.chat.options.value()?.models.length === 0;
-  const model = () => (none() ? undefined : (currentModel(props.chat)?.name ?? view()?.model?.id));
+  const name = createModelName(props.chat);
+  const model = () => (none() ? undefined : name());
   return (
     <div class="model-bar">
       <Button

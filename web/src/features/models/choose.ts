@@ -1,12 +1,29 @@
+import { type Accessor, createEffect } from "solid-js";
 import { call } from "../../protocol/connection";
 import type { Model, ModelRef } from "../../protocol/generated";
 import type { Chat } from "../../state/session/chat";
+import { stored } from "../../ui/stored";
 
 export const isModel = (model: ModelRef, other: ModelRef | null | undefined) =>
   model.id === other?.id && model.provider === other.provider;
 
 export function currentModel(chat: Chat): Model | undefined {
   return chat.options.value()?.models.find((model) => isModel(model, chat.session()?.view.model));
+}
+
+/** By `provider/id`. Only Pi knows them, and reading a session does not start it. */
+const [names, updateNames] = stored<Record<string, string | undefined>>("modelNames", {});
+
+export function createModelName(chat: Chat): Accessor<string | undefined> {
+  const key = ({ provider, id }: ModelRef) => `${provider}/${id}`;
+  createEffect(() => {
+    const model = currentModel(chat);
+    if (model) updateNames((all) => ({ ...all, [key(model)]: model.name }));
+  });
+  return () => {
+    const model = chat.session()?.view.model;
+    return model ? (names()[key(model)] ?? model.id) : undefined;
+  };
 }
 
 export async function setModel(chat: Chat, { provider, id }: ModelRef) {

@@ -34,7 +34,8 @@ pub fn propose(reason: &Reason) -> Rule {
         || program.starts_with("python")
         || (program == "git" && words.get(1).is_some_and(|word| OPEN_ENDED_GIT.contains(word)));
     let length = if words.get(1).is_some_and(|word| RUNNERS.contains(word)) { 3 } else { 2 };
-    let is_plain = |start: &&[&str]| !start[0].contains(['=', '\'', '"', '$']) && start[1..].iter().all(is_name);
+    let is_plain =
+        |start: &&[&str]| !start[0].contains(['=', '\'', '"', '$', '<', '>']) && start[1..].iter().all(is_name);
     match words.get(..length).filter(|_| is_command && !is_open_ended).filter(is_plain) {
         Some(start) => Rule { reason: Reason { subject: start.join(" "), ..reason.clone() }, prefix: true },
         None => Rule { reason: reason.clone(), prefix: false },

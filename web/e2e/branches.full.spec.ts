@@ -41,7 +41,7 @@ test("an edited message keeps its image and the draft, and the old branch stays"
   await untilIdle(rig, session);
 
   await messageBox(page).fill("A draft");
-  await message(page, "What is this?").getByRole("button", { name: "Edit or withdraw", exact: true }).click();
+  await message(page, "What is this?").getByRole("button", { name: "Edit or rewind", exact: true }).click();
   await expect(messageBox(page)).toHaveValue("What is this?\n\nA draft");
   await expect(page.getByRole("list", { name: "Attachments" }).getByRole("img")).toBeVisible();
   await expect(prompts(page)).toHaveText(["First"]);

@@ -85,6 +85,7 @@ test("a round is shown, undone, redone and pruned", async ({ page, rig }) => {
   expect(await onDisk(rig, "a.ts")).toBe(first);
   await button(page, "Redo round").click();
   await expect(button(page, "Undo round")).toBeVisible();
+  await expect(rowsOf(page, "Rounds").first()).toContainText(/^Redo: Spell/);
   expect(await onDisk(rig, "a.ts")).toBe(second);
 
   await button(page, "This session").click();
@@ -176,6 +177,18 @@ test("files are staged and committed, with what the hooks say", async ({ page, r
   await expect(page.locator(".commit-result")).toContainText(/Committed \w{7}.*hook saw it/s);
   expect(git(rig, "show", "--name-only", "--format=%s")).toBe("Fix numbers\n\na.ts");
   await expect(page.getByText("Nothing is staged.")).toBeVisible();
+});
+
+test("a commit clears the toasts that would cover its result", async ({ page, rig }) => {
+  await afterRound(page, rig);
+  await put(rig, "b.ts", "\n");
+  await button(page, "Undo round").click();
+  const toast = page.getByText("The changes were taken back.");
+  await expect(toast).toBeVisible();
+  await button(page, "Working tree").click();
+  await box(page, "Commit message").fill("Early");
+  await box(page, "Commit message").press("Control+Enter");
+  expect(await toast.isVisible()).toBe(false);
 });
 
 test("a second repository is committed to by its name", async ({ page, rig }) => {

@@ -162,6 +162,7 @@ test("Pi's terminal commands reach their counterparts", async ({ page, context, 
     ["/session", "This session"],
     ["/resume", "Go to a session"],
     ["/hotkeys", "Command palette"],
+    ["/help", "Command palette"],
     ["/thinking", "Choose a thinking level"],
   ] as const) {
     await send(page, command);

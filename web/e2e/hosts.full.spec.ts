@@ -162,7 +162,7 @@ test("files, terminal, review, rewind and browser are the host's", async ({ page
   expect((await promptsSent(far))[1]).toContain("Louder");
   await untilIdle(rig, session);
   await log(page).getByText("Make it Italian").hover();
-  await button(page, "Edit or withdraw").first().click();
+  await button(page, "Edit or rewind").first().click();
   await button(page, "Rewind").click();
   await expect(messageBox(page)).toHaveValue("Make it Italian");
   expect(await readme()).toBe(before);

@@ -64,7 +64,7 @@ test("sign in, prompt, approve, review and rewind, by keyboard alone", async ({ 
   expect((await promptsSent(rig))[1]).toContain("Translate this too");
   await untilIdle(rig, session);
 
-  await press(button(page, "Edit or withdraw").first(), "Shift+Tab");
+  await press(button(page, "Edit or rewind").first(), "Shift+Tab");
   await expect(page.getByRole("dialog")).toContainText("Ciao");
   await press(button(page, "Rewind"));
   await expect(messageBox(page)).toHaveValue("Make it Italian");

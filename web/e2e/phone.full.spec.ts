@@ -85,7 +85,7 @@ test.describe("on a slow connection", () => {
     await button(page, "This session").tap();
     await expect(page.locator(".diff-cell[data-change=added] code")).toHaveText(["In Italian", "Ciao"]);
     await tabs(page).tap();
-    await button(page, "Edit or withdraw").first().tap();
+    await button(page, "Edit or rewind").first().tap();
     await button(page, "Rewind").tap();
     await expect(messageBox(page)).toHaveValue("Make it Italian");
     expect(await readme()).toBe(before);
@@ -224,7 +224,7 @@ test("the composer and sheets keep clear of the notch, and of a keyboard that co
 
 test("a compound command is in sight with its answers, and its rules unfold", async ({ page, rig }) => {
   await rig.permit({ shell: "ask" });
-  await rig.script([runs([..."abcdefgh"].map((name) => `mkdir ${name}`).join(" && ")), say("Made.")]);
+  await rig.script([runs(`${[..."abcdefg"].map((name) => `mkdir ${name}`).join(" && ")} > made`), say("Made.")]);
   await openApp(page, rig);
   await tapOut(page, "Make folders");
   const card = page.getByRole("region", { name: "Pi wants to run a command" });
@@ -234,6 +234,7 @@ test("a compound command is in sight with its answers, and its rules unfold", as
   await expect(button(page, "Always allow")).toBeHidden();
   await card.getByText("Always allow, with 8 rules").tap();
   await expect(card.getByRole("listitem")).toHaveCount(8);
+  await expect(card.getByRole("listitem").filter({ hasText: "> made" })).toHaveText("Use the redirect > made");
   await button(page, "Always allow").tap();
   await expect(page.getByRole("log")).toContainText("Made.");
 });

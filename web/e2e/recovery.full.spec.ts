@@ -28,6 +28,21 @@ test("a blank turn is recovered under a chip, and a held run goes on with anothe
   expect((await rig.requests()).map(({ model }) => model)).toEqual(["basic", "basic", "basic", "basic", "small"]);
 });
 
+test("a failed request says so once it has been tried again", async ({ page, rig }) => {
+  await rig.script([{ steps: [{ text: "Half" }, "cut"] }, say("Whole."), { status: 400 }, say("Next.")]);
+  await openApp(page, rig);
+  await send(page, "Go");
+  await expect(page.getByText("Whole.")).toBeVisible();
+  await send(page, "Fail");
+  await button(page, "Skip").click();
+  await send(page, "Go on");
+  await expect(page.getByText("Next.")).toBeVisible();
+  await expect(page.getByText(/^The request failed/)).toHaveText([
+    "The request failed, and the model was asked again",
+    "The request failed",
+  ]);
+});
+
 test("a refused credential leads to its provider", async ({ page, rig }) => {
   await rig.script([{ status: 401 }]);
   await openApp(page, rig);

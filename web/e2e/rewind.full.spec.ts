@@ -54,7 +54,7 @@ test("a command's card and the answer list the files, and each opens its diff", 
     await back();
   }
 
-  await button(page, "Edit or withdraw").click();
+  await button(page, "Edit or rewind").click();
   await expect(dialog(page).getByRole("status")).toContainText(/cannot be taken back.*\.env/);
   await page.getByRole("radio", { name: "Conversation only" }).check();
   await button(page, "Rewind").click();
@@ -77,14 +77,14 @@ test("a rewind of files waits for a choice where the user has edited the same li
   await rig.write("project/README.md", "# Greeter\n\nSays salve.\n");
   await rig.write("project/src/greet.js", greet.replace("Ciao", "Salve"));
 
-  await button(page, "Edit or withdraw").click();
+  await button(page, "Edit or rewind").click();
   await expect(rowsOf(page, "Files that have changed since")).toHaveCount(2);
   await expect(dialog(page)).toContainText("Says hello.");
   await expectAccessible(page);
   await button(page, "Cancel").click();
   expect(await read(rig, "src/new.js")).toContain("language");
 
-  await button(page, "Edit or withdraw").click();
+  await button(page, "Edit or rewind").click();
   await page.getByRole("radio", { name: "Files only" }).check();
   await page.getByRole("radiogroup", { name: "src/greet.js" }).getByRole("radio", { name: "Revert" }).check();
   await button(page, "Rewind").click();
@@ -106,7 +106,7 @@ test("a run is stopped for an edit, and what it has written so far goes back", a
   await openApp(page, rig);
   await send(page, "Begin");
   await expect(log(page)).toContainText("Working.");
-  await button(page, "Stop the run, and edit or withdraw").click();
+  await button(page, "Stop the run, and edit or rewind").click();
   await expect(dialog(page)).toContainText("half done");
   await button(page, "Rewind").click();
   await expect(messageBox(page)).toHaveValue("Begin");
@@ -161,6 +161,47 @@ test("rounds that come late move no text, and older ones are read page by page",
   expect(await answer.boundingBox()).toEqual(place);
   await button(page, "Go to the first message").click();
   await expect(button(page, "file0.txt +1")).toBeInViewport();
+});
+
+test("rounds of one second are all read, and an answer for a view that has gone changes nothing", async ({
+  page,
+  rig,
+}) => {
+  await rig.start();
+  const { id: session } = await rig.api("session.create", { workspace: rig.workspace });
+  for (const name of ["one", "two"]) {
+    await rig.script([writes(name, "text\n"), say("Written.")]);
+    await rig.api("session.prompt", { session, text: `Write ${name}` });
+    await untilIdle(rig, session);
+  }
+  const [{ time = 0 } = {}] = (await rig.api("session.read", { session })).items;
+  let answerLate: (() => void) | undefined;
+  await page.routeWebSocket(/api\/ws/, (socket) => {
+    const hub = socket.connectToServer();
+    socket.onMessage((frame) => {
+      const { id, method, params } = JSON.parse(String(frame));
+      if (method !== "round.list") return hub.send(frame);
+      if (answerLate) return hub.send(JSON.stringify({ jsonrpc: "2.0", id, method, params: { ...params, limit: 1 } }));
+      answerLate = () => socket.send(JSON.stringify({ jsonrpc: "2.0", id, result: { rounds: [], earlier: null } }));
+    });
+    hub.onMessage((frame) => {
+      const reply = JSON.parse(String(frame));
+      for (const round of reply.result?.rounds ?? []) round.time = time - (time % 1000);
+      socket.send(JSON.stringify(reply));
+    });
+  });
+  await openApp(page, rig, session);
+  await expect.poll(() => answerLate).toBeDefined();
+  await button(page, "New session").first().click();
+  await expect(log(page).getByText("Write one")).toBeHidden();
+  await page.goBack();
+  await expect(button(page, "one +1")).toBeVisible();
+
+  answerLate?.();
+  await rig.script([paused]);
+  await rig.api("session.prompt", { session, text: "Go on" });
+  await expect(log(page).getByText("Working.")).toBeVisible();
+  expect(await button(page, "one +1").isVisible()).toBe(true);
 });
 
 test("the settings say where rounds are kept, and how much they may take", async ({ page, rig }) => {

@@ -11,7 +11,7 @@ test("an answer ends with its files, and a rewind of both is redone", async ({ p
   const files = page.getByRole("group", { name: "Changed files" });
   await expect(files.getByRole("listitem")).toHaveText(["README.md +1 −1"]);
 
-  await button(page, "Edit or withdraw").click();
+  await button(page, "Edit or rewind").click();
   await expect(page.getByRole("dialog")).toContainText("Says hello.");
   await button(page, "Rewind").click();
   await expect(messageBox(page)).toHaveValue("Make it Italian");

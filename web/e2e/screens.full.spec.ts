@@ -139,7 +139,7 @@ for (const [size, options] of Object.entries(sizes)) {
       await rig.api("session.prompt", { session, text: "Make it Italian" });
       await expect(page.getByRole("group", { name: "Changed files" })).toBeVisible();
       await check("answer");
-      await button(page, "Edit or withdraw").click();
+      await button(page, "Edit or rewind").click();
       await expect(dialog).toContainText("Says hello.");
       await check("rewind");
       await page.keyboard.press("Escape");

@@ -29,7 +29,7 @@ commands! {
     "model", "Choose the model", |ui, name| model(&ui, &name).await.map(drop);
     "thinking", "Choose the thinking level", |ui, level| thinking(ui, level).await;
     "permissions", "Choose what Pi may do", |ui, _| permissions(ui).await;
-    "rewind", "Go back to before a message", |ui, _| rewind::rewind(ui).await;
+    "rewind", "Rewind to before a message", |ui, _| rewind::rewind(ui).await;
     "retry", "Try a held run again", |ui, _| retry(ui).await;
     "skip", "Give up on a held run", |ui, _| ui.client.call::<method::session_skip>(ui.in_session()).await.map(drop);
     "queue", "Change or remove a queued message", |ui, _| queue(ui).await;

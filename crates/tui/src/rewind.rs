@@ -11,7 +11,7 @@ pub async fn rewind(ui: Ui) -> Result<()> {
     if prompts.is_empty() {
         return Err(ErrorCode::NotFound.because("There is no message to go back to"));
     }
-    let Some(prompt) = ui.pick_from("Go back to before", &prompts, |it| row(&it.text, "")).await else { return Ok(()) };
+    let Some(prompt) = ui.pick_from("Rewind to before", &prompts, |it| row(&it.text, "")).await else { return Ok(()) };
     let call = async |files, conversation, preview, resolve| {
         let (session, item) = (ui.session(), prompt.id.clone());
         let (files, conversation, preview) = (Some(files), Some(conversation), Some(preview));

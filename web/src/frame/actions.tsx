@@ -358,5 +358,5 @@ provideActions({
   secrets: { run: () => openSettings("secrets") },
   notices: { commands: ["notifications"], run: () => openSettings("notices") },
   devices: { run: () => openSettings("devices") },
-  palette: { keys: "Mod+K", commands: ["hotkeys"], run: () => openView((views) => <views.Palette />) },
+  palette: { keys: "Mod+K", commands: ["help", "hotkeys"], run: () => openView((views) => <views.Palette />) },
 });

@@ -73,7 +73,12 @@ impl Hub {
         if about.kind == RoundKind::Baseline {
             return Err(ErrorCode::Invalid.because("Nothing comes before a baseline, so it cannot be taken back"));
         }
-        let mut own = About::new(RoundKind::Rewind, &format!("Undo: {}", about.title));
+        let title = match (about.kind, about.title.split_once(": ")) {
+            (RoundKind::Rewind, Some(("Undo" | "Rewind to before", what))) => format!("Redo: {what}"),
+            (RoundKind::Rewind, Some(("Redo", what))) => format!("Undo: {what}"),
+            _ => format!("Undo: {}", about.title),
+        };
+        let mut own = About::new(RoundKind::Rewind, &title);
         own.session = about.session.clone();
         let picked = block_in_place(|| coverage.pick(&entries, &mut own, |it| it.id == about.id))?;
         self.undo(coverage, picked, own, terms).await

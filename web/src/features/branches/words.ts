@@ -1,6 +1,6 @@
 export default {
-  "branches.edit": "Edit or withdraw",
-  "branches.stopAndEdit": "Stop the run, and edit or withdraw",
+  "branches.edit": "Edit or rewind",
+  "branches.stopAndEdit": "Stop the run, and edit or rewind",
   "branches.forkHere": "Fork from here",
   "branches.forked": "This is the fork. The original is as it was.",
   "branches.cloned": "This is the copy. The original is as it was.",

@@ -12,7 +12,7 @@ export default {
   "rewind.more": "More",
   "rewind.less": "Less",
 
-  "rewind.title": "Go back to before this message",
+  "rewind.title": "Rewind to before this message",
   "rewind.what": "What goes back",
   "rewind.both": "Conversation and files",
   "rewind.both.hint": "The message returns to the composer, and this session's changes since are undone.",

@@ -21,7 +21,7 @@ import { describeRun } from "./describe";
 import { Images } from "./Images";
 import { Line } from "./Line";
 import { MessageActions, Siblings } from "./MessageActions";
-import { type Answer, answerText, type Row, sumAnswer } from "./rows";
+import { type Answer, answerText, type Row, sumAnswer, wasRetried } from "./rows";
 import { Changes, Duration, isOpen, ToolCall } from "./ToolCall";
 import { UserMessage } from "./UserMessage";
 
@@ -145,16 +145,18 @@ function Folded(props: { item: Item; icon: Component; verb: string; subject?: st
 const NOTICES = ["error", "stopped", "length", "interrupted"] as const;
 
 function Notice(props: { item: Item }) {
-  const { view } = useShared();
+  const { session, view } = useShared();
   const name = () => NOTICES.find((name) => name === props.item.name);
   const cause = () => (view.activity && "error" in view.activity ? view.activity.error : view.problem?.message);
   const saidBelow = () => props.item.text === cause() && view.items.at(-1) === props.item;
+  const retried = createMemo(() => wasRetried(props.item, session.reader.page().items));
+  const say = (cause: string) => (retried() ? t("transcript.notice.retried", { cause }) : cause);
   return (
     <Show when={!saidBelow()}>
-      <div class="notice" data-name={name()}>
+      <div class="notice" data-name={name()} data-retried={retried() || undefined}>
         {name() === "stopped" ? <CircleStop /> : <CircleExclamationPoint />}
         <div>
-          <Show when={name()}>{(name) => <p>{t(`transcript.notice.${name()}`)}</p>}</Show>
+          <Show when={name()}>{(name) => <p>{say(t(`transcript.notice.${name()}`))}</p>}</Show>
           <Show when={name() !== "stopped" && props.item.text}>
             <p class="notice-detail">{props.item.text}</p>
           </Show>

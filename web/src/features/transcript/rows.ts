@@ -43,6 +43,12 @@ export function toRows(items: readonly Item[], options: { busy: boolean; atStart
   return rows;
 }
 
+/** Whether the model went on after a failure, with no message from the user in between. */
+export function wasRetried(notice: Item, items: readonly Item[]): boolean {
+  const next = items[items.findIndex(({ id }) => id === notice.id) + 1];
+  return (notice.name === "error" || notice.name === "interrupted") && !!next && isModels(next);
+}
+
 export function sumAnswer(items: readonly Item[]) {
   const sum = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, cost: 0 };
   for (const { usage } of items) {

@@ -33,6 +33,7 @@ export default {
   "transcript.compacted": "Context compacted",
   "transcript.branch": "Summary of another branch",
   "transcript.notice.error": "The request failed",
+  "transcript.notice.retried": "{cause}, and the model was asked again",
   "transcript.notice.stopped": "Stopped",
   "transcript.notice.length": "The answer reached the model's output limit",
   "transcript.notice.interrupted": "Pi ended before the answer was finished",

@@ -35,7 +35,11 @@ impl Hub {
         self.index.forget(others.into_iter())?;
         // The full-text index takes rising row ids much faster than others.
         readings.sort_by_key(|reading| reading.key.unwrap_or(i64::MAX));
-        self.index.store.transaction(|db| readings.iter().try_for_each(|reading| reading.write(db, reach)))
+        self.index.store.transaction(|db| {
+            let keys = readings.iter().map(|reading| reading.write(db, reach)).collect::<Result<Vec<_>, _>>()?;
+            // Last, since any statement that might have to be rolled back has the full-text index write a segment.
+            readings.iter().zip(keys).try_for_each(|(reading, key)| reading.add_passages(db, key))
+        })
     }
 
     /// `None` for what is no session, or cannot be read.
@@ -75,7 +79,8 @@ impl Reading<'_> {
         Ok(self.id.clone())
     }
 
-    fn write(&self, db: &Connection, reach: Reach) -> rusqlite::Result<()> {
+    /// Returns the file's key.
+    fn write(&self, db: &Connection, reach: Reach) -> rusqlite::Result<i64> {
         let Self { found, cwd, log, news, .. } = self;
         let path = found.path.to_string_lossy();
         if let Some(key) = self.key.filter(|_| news.is_fresh) {
@@ -107,14 +112,8 @@ impl Reading<'_> {
         .execute(row)?;
         let key = self.key.unwrap_or_else(|| db.last_insert_rowid());
         db.prepare_cached("INSERT OR REPLACE INTO logs VALUES (?, ?)")?.execute((key, log.save()))?;
-
-        let mut add = db.prepare_cached("INSERT INTO passages (rowid, text, item) VALUES (?, ?, ?)")?;
         if news.is_renamed {
             db.prepare_cached("DELETE FROM passages WHERE rowid = ?")?.execute([key << PLACE_BITS])?;
-            add.execute((key << PLACE_BITS, search::spaced(log.name().unwrap_or_default()), ""))?;
-        }
-        for passage in &news.passages {
-            add.execute(((key << PLACE_BITS) + passage.place as i64, search::spaced(&passage.text), &passage.item))?;
         }
         let mut add = db.prepare_cached(
             "INSERT INTO charges VALUES (?1, ?2, ?3, 1, ?4, ?5, ?6, ?7, ?8, ?9) ON CONFLICT DO UPDATE SET
@@ -136,6 +135,17 @@ impl Reading<'_> {
                 usage.cost,
                 charge.rebilled.map(|it| it as f64),
             ))?;
+        }
+        Ok(key)
+    }
+
+    fn add_passages(&self, db: &Connection, key: i64) -> rusqlite::Result<()> {
+        let mut add = db.prepare_cached("INSERT INTO passages (rowid, text, item) VALUES (?, ?, ?)")?;
+        if self.news.is_renamed {
+            add.execute((key << PLACE_BITS, search::spaced(self.log.name().unwrap_or_default()), ""))?;
+        }
+        for passage in &self.news.passages {
+            add.execute(((key << PLACE_BITS) + passage.place as i64, search::spaced(&passage.text), &passage.item))?;
         }
         Ok(())
     }

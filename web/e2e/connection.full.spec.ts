@@ -40,6 +40,31 @@ test("a link signs in once, and the device is remembered", async ({ page, browse
   await stranger.close();
 });
 
+test("a connection that was made or lost before the app had loaded is used or replaced", async ({ page, rig }) => {
+  await openApp(page, rig);
+  await send(page, "Hello");
+  await expect(log(page)).toContainText("ok");
+  let sockets = 0;
+  page.on("websocket", () => sockets++);
+  const until = (state: string) =>
+    expect.poll(() => page.evaluate(`window.earlySocket?.readyState === WebSocket.${state}`)).toBe(true);
+  for (const isLost of [false, true]) {
+    await page.route(
+      /assets\/index-.*\.js/,
+      async (route) => {
+        await until("OPEN");
+        if (isLost) await rig.restart().then(() => until("CLOSED"));
+        await route.continue();
+      },
+      { times: 1 },
+    );
+    sockets = 0;
+    await page.reload();
+    await expect(log(page)).toContainText("Hello");
+    expect(sockets).toBe(isLost ? 2 : 1);
+  }
+});
+
 test("a token that the hub does not know leads to the sign-in page, and a new link from there", async ({
   page,
   rig,

@@ -91,7 +91,7 @@ test("under a base path it can be installed, keeps only its own files, and opens
     return all.flat().map(({ url }) => url);
   });
   const others = kept.filter((url) => !url.startsWith(`${base}assets/`)).sort();
-  expect(others).toEqual([base, `${base}appearance.js`, `${base}favicon.svg`]);
+  expect(others).toEqual([base, `${base}early.js`, `${base}favicon.svg`]);
 
   await rig.stop();
   await browser.send("Network.clearBrowserCache");

@@ -13,6 +13,13 @@ const PATIENCE_MS = 3500;
 const LONGEST_PAUSE_MS = 5000;
 const PASSING_FAILURES = 2;
 
+declare global {
+  interface Window {
+    /** The first connection, which public/early.js begins before the app has loaded. */
+    earlySocket?: WebSocket;
+  }
+}
+
 type Reply = { id: number; result?: unknown; error?: { message: string; data?: Problem } };
 type Pending = { frame: string; resolve: (result: never) => void; reject: (problem: Problem) => void };
 
@@ -98,8 +105,13 @@ export function connect() {
   clearTimeout(retry);
   if (socket || !(host || token())) return;
   const url = `${location.origin.replace("http", "ws")}${basePath}api/ws`;
-  socket = host?.connect() ?? new WebSocket(url, ["piazza", `token.${token()}`]);
+  // One that has failed already cannot say so any more.
+  const early = window.earlySocket && window.earlySocket.readyState <= WebSocket.OPEN ? window.earlySocket : undefined;
+  window.earlySocket = undefined;
+  socket = host?.connect() ?? early ?? new WebSocket(url, ["piazza", `token.${token()}`]);
   socket.onopen = opened;
+  // Once the page is built, so that all of it hears.
+  if (early?.readyState === WebSocket.OPEN) queueMicrotask(opened);
   socket.onmessage = (event) => receive(JSON.parse(event.data));
   socket.onclose = drop;
   expectAnswer();

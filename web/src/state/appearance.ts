@@ -8,7 +8,7 @@ export const sizes = [80, 90, 100, 110, 125];
 /** A font is the name of one that is installed, or empty for Piazza's own. */
 type Appearance = { theme: (typeof themes)[number]; size: number; sans: string; mono: string };
 
-/** public/appearance.js reads its theme before the first paint. */
+/** public/early.js reads its theme before the first paint. */
 const [appearance, update] = stored<Appearance>("appearance", { theme: "system", size: 100, sans: "", mono: "" });
 
 export { appearance };

@@ -5,7 +5,7 @@ import { type Plugin, type Rolldown, transformWithOxc } from "vite";
 
 /** A view that needs a larger file than this, such as the editor, is kept only once it has been used. */
 const HEAVY_BYTES = 250_000;
-const PUBLIC = ["appearance.js", "favicon.svg"];
+const PUBLIC = ["early.js", "favicon.svg"];
 
 /** The files that the frame and its lighter views need. */
 function frameFiles(bundle: Rolldown.OutputBundle): string[] {

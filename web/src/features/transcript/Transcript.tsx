@@ -12,8 +12,8 @@ const Offer = lazy(() => import("../worktrees/Offer"));
 
 /** The scrolling area above the composer. An empty session needs nothing but this file. */
 export function Transcript(props: { session: SessionStore; greets: boolean }) {
-  // Beside the session's snapshot, or before its first message. A failure shows when it is drawn.
-  import("./Conversation").catch(() => {});
+  // Beside the session's snapshot, which is then drawn as it comes. A failure shows when that is tried.
+  Conversation.preload().catch(() => {});
 
   const empty = () => {
     const { items, state, queue, dialogs } = props.session.view;

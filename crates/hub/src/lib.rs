@@ -50,6 +50,8 @@ use tokio::sync::{Notify, watch};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 const LOCK: &str = "hub.lock";
+/// How long a hub that is told to stop gives a script to read the answer of its run.
+const SCRIPTS_LEAVE: Duration = Duration::from_secs(5);
 
 pub struct Config {
     pub data: PathBuf,
@@ -101,6 +103,8 @@ pub struct Hub {
     serving: Mutex<Weak<Serving>>,
     /// Each connection holds a receiver.
     clients: watch::Sender<()>,
+    /// Likewise for those that have started a run.
+    scripts: watch::Sender<()>,
     visited: Notify,
     dismissed: Notify,
     closing: CancellationToken,
@@ -165,6 +169,7 @@ impl Hub {
             status,
             serving: Mutex::default(),
             clients: watch::Sender::default(),
+            scripts: watch::Sender::default(),
             visited: Notify::new(),
             dismissed: Notify::new(),
             closing: CancellationToken::new(),
@@ -215,8 +220,13 @@ impl Hub {
 
     async fn dismiss(&self, waits_for_runs: bool) {
         let mut status = self.status.subscribe();
-        while waits_for_runs && self.sessions.any_busy() {
-            drop(status.changed().await);
+        let mut is_waiting = waits_for_runs;
+        while is_waiting {
+            while self.sessions.any_busy() {
+                drop(status.changed().await);
+            }
+            drop(tokio::time::timeout(SCRIPTS_LEAVE, self.scripts.closed()).await);
+            is_waiting = self.sessions.any_busy();
         }
         self.dismissed.notify_one();
     }

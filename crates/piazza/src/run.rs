@@ -26,7 +26,7 @@ pub struct Arguments {
     #[arg(long, value_name = "ID|FILE")]
     session: Option<String>,
     /// Go on with the folder's newest session
-    #[arg(long = "continue", conflicts_with = "session")]
+    #[arg(short = 'c', long = "continue", conflicts_with = "session")]
     resume: bool,
     /// The model, for this session alone
     #[arg(long, value_name = "PROVIDER/ID")]

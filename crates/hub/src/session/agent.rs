@@ -7,7 +7,7 @@ use super::{Handle, Session};
 use crate::Hub;
 use parking_lot::Mutex;
 use piazza_pi::{Ending, Event, Launch, Pi, PiState, Ticket, Tool, Turn};
-use piazza_protocol::{Activity, Command, CommandSource, Error, ErrorCode, Result, Rule};
+use piazza_protocol::{Activity, Command, CommandSource, Error, ErrorCode, Level, ModelRef, Result, Rule};
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::{Arc, Weak};
@@ -43,6 +43,8 @@ pub struct Work {
     pub moving: bool,
     /// Since when a compaction or a branch summary has been going on.
     pub summing_since: Option<Instant>,
+    /// The one that a new session was to have. The user is told when another first answers in its place.
+    pub missing_model: Option<ModelRef>,
     /// Of the last answer.
     pub ending: Ending,
     /// Pi has asked the model again of its own accord, with no sound answer since.
@@ -168,6 +170,11 @@ impl Session {
             }
             Event::RunStarted => {
                 (self.work.run, self.problem, self.has_restarted, self.has_foreign_end) = (true, None, false, false);
+                if let Some(ModelRef { provider, id }) = self.work.missing_model.take() {
+                    let text =
+                        format!("{provider}/{id} is unknown or has no credentials, so Pi's default model answers.");
+                    self.notify(Level::Warning, text);
+                }
                 // A stop that came while Pi prepared the prompt found nothing to abort.
                 self.ready_pi().filter(|_| self.work.stopping).inspect(|pi| pi.abort());
             }
@@ -374,9 +381,11 @@ impl Start {
         let (file, choice) = prepared.ok_or_else(|| ErrorCode::Conflict.because("The session was closed"))??;
         pi.set_up(&self.launch.setup).await?;
         pi.open(&file, &self.launch.cwd).await?;
-        // A choice that is no longer on offer gives way to the default, which the status then shows.
-        if let Some(model) = &choice.model {
-            drop(pi.set_model(model).await);
+        // A choice that is not on offer gives way to the default, which the status then shows.
+        if let Some(model) = choice.model
+            && pi.set_model(&model).await.is_err()
+        {
+            self.update(|session| session.work.missing_model = Some(model));
         }
         if let Some(level) = &choice.thinking {
             drop(pi.set_thinking(level).await);

@@ -6,7 +6,7 @@ use piazza_pi::{Ticket, Turn};
 use piazza_protocol::{Environment, ErrorCode, Level, ModelRef, Result, State, Stopped};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use tokio::sync::oneshot;
+use tokio::sync::{oneshot, watch};
 use tokio::time::timeout;
 
 /// How long Pi has to stop before it is killed.
@@ -23,11 +23,14 @@ pub struct Unattended {
 }
 
 /// Dropping it stops the script's run, and gives the session back.
-pub struct RunGuard(Handle);
+pub struct RunGuard {
+    handle: Handle,
+    _script: watch::Receiver<()>,
+}
 
 impl Drop for RunGuard {
     fn drop(&mut self) {
-        let handle = self.0.clone();
+        let handle = self.handle.clone();
         let hub = handle.read(|session| session.hub.clone());
         // The hub stays up for this as it would for the script.
         let client = hub.clients.subscribe();
@@ -58,7 +61,7 @@ impl Handle {
             session.unattended = Some(terms);
             // One that is starting would not have the script's environment.
             session.let_pi_go();
-            Ok(RunGuard(self.clone()))
+            Ok(RunGuard { handle: self.clone(), _script: session.hub.scripts.subscribe() })
         })
     }
 
@@ -139,6 +142,7 @@ impl Handle {
         self.update(|session| {
             let choice = Choice { model: state.model.clone(), thinking: Some(state.thinking.clone()) };
             or_warn(session.record.change(&session.hub.store, |record| record.choice = choice));
+            session.work.missing_model.take_if(|_| model.is_some());
             session.on_state(state);
         });
         Ok(())

@@ -24,6 +24,16 @@ async fn it_reads_edits_and_runs_a_command() {
 }
 
 #[tokio::test]
+async fn a_workspace_model_that_is_not_on_offer_gives_way_with_a_warning() {
+    let rig = Rig::new().await;
+    rig.home.write("project/test.workspace.json", r#"{"version": 1, "model": {"provider": "no", "model": "such"}}"#);
+    let run = rig.piazza(&["run", "Hello"]).await;
+    assert_has(&run.stderr, "no/such is unknown or has no credentials, so Pi's default model answers.");
+    assert_eq!((run.status, &rig.model.requests()[0]["model"]), (0, &json!("basic")));
+    assert_eq!(rig.piazza(&["run", "Hello", "--model", "other/small"]).await.stderr, "");
+}
+
+#[tokio::test]
 async fn what_would_ask_is_refused_and_said() {
     let rig = Rig::new().await;
     rig.model.script([Reply::bash("touch made"), Reply::text("I could not.")]);

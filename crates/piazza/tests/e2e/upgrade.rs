@@ -35,6 +35,20 @@ async fn stop_waits_for_a_run_and_its_follow_up_unless_told_not_to() {
 }
 
 #[tokio::test]
+async fn stop_lets_a_script_have_its_answer() {
+    let rig = Rig::new().await;
+    rig.model.script([Reply::of([Step::wait("go"), Step::text("Done.")])]);
+    let run = rig.command(PIAZZA, &["run", "Slowly"]).spawn().unwrap();
+    eventually("the model is asked", || rig.model.requests().len() == 1).await;
+    let mut stop = rig.command(PIAZZA, &["stop"]).spawn().unwrap();
+    BufReader::new(stop.stderr.as_mut().unwrap()).lines().next_line().await.unwrap();
+    rig.model.open("go");
+    let run = finish(run).await;
+    assert_eq!((run.status, run.stdout.as_str()), (0, "Done.\n"), "{}", run.stderr);
+    assert_eq!(finish(stop).await.stdout, "Piazza has stopped.\n");
+}
+
+#[tokio::test]
 async fn a_newer_database_is_refused_untouched_and_its_backup_is_named() {
     let rig = Rig::new().await;
     rig.serve().await.end("TERM").await;

@@ -9,6 +9,7 @@ use piazza_pi::Anchor;
 use piazza_protocol::*;
 use piazza_workspace::git;
 use serde::{Deserialize, Serialize};
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -191,6 +192,16 @@ impl Hub {
         let conflicts = printed.split_terminator('\0').skip(1).chain(taken);
         let conflicts: Vec<_> = conflicts.map(|name| roots.relative(&parent.top.join(name))).collect();
         if conflicts.is_empty() {
+            let changed =
+                |range: &str| self.ask_git(&parent.top, &["diff", "--name-only", "--no-renames", "-z", range]);
+            let (coming, uncommitted) = (changed(&format!("HEAD...{head}"))?, changed("HEAD")?);
+            let coming: HashSet<_> = coming.split_terminator('\0').collect();
+            let in_the_way: Vec<_> = uncommitted.split('\0').filter(|name| coming.contains(name)).take(10).collect();
+            if !in_the_way.is_empty() {
+                let problem = format!("The merge would overwrite uncommitted changes to {}", in_the_way.join(", "));
+                let hint = "Commit or revert them in your project's Changes, under Working tree. Then merge again.";
+                return Err(ErrorCode::Conflict.because(problem).hint(hint));
+            }
             let message = format!("Merge {}", about.branch);
             let merged =
                 self.git(&parent.top, &["merge", "--no-edit", "--no-autostash", "-m", &message, &head], "").await;

@@ -43,7 +43,9 @@ async fn models_are_compared_in_worktrees_and_one_is_kept() {
     in_kept("git checkout -q -; git add -f ready");
     rig.sh("echo mine > ready");
     assert_eq!(server.call("worktree.merge", about(kept)).await["conflicts"], json!(["ready"]));
-    rig.sh("rm ready");
+    rig.sh("rm ready; echo mine >> README.md");
+    assert_has(server.attempt("worktree.merge", about(kept)).await.1, "overwrite uncommitted changes to README.md");
+    rig.sh("git checkout -q README.md");
     assert_eq!(server.call("worktree.merge", about(kept)).await["conflicts"], json!([]));
     let left = server.call("worktree.status", about(kept)).await["unsaved"].take();
     assert_eq!([&left["uncommitted"], &left["unmerged"]], [&json!([".env"]), &json!(["Aside"])]);

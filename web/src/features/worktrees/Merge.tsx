@@ -26,8 +26,9 @@ export function Merge(props: Props) {
   const [merged, setMerged] = createSignal(false);
 
   async function merge() {
-    const { conflicts } = await call("worktree.merge", { workspace, message: message().trim() || undefined });
-    await status.reload();
+    const merging = call("worktree.merge", { workspace, message: message().trim() || undefined });
+    // One that fails may have committed.
+    const { conflicts } = await merging.finally(status.reload);
     setConflicts(conflicts);
     setMerged(conflicts.length === 0);
     return "stay";

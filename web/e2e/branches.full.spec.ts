@@ -84,6 +84,7 @@ test("a session is forked, cloned, exported and imported", async ({ page, rig })
 
   await send(page, "/clone");
   await expectAnother(["One", "Two <b>"]);
+  await expect(page.getByTitle("A fork or a clone of another session")).toHaveCount(1);
   expect(await readFile(await download(page, "html"), "utf8")).toContain("Two &lt;b&gt;");
   expect(await readFile(await download(page, "markdown"), "utf8")).toContain("Due.");
   const file = await readFile(await download(page, "jsonl"));

@@ -296,6 +296,10 @@ impl Log {
         self.name().unwrap_or(&self.opening)
     }
 
+    pub fn is_fork(&self) -> bool {
+        self.meter.forked_at > 0
+    }
+
     pub fn usage(&self) -> Usage {
         let sized = |entry: &Entry| match entry.role {
             Role::Assistant if entry.context > 0 => Some(entry.context),

@@ -57,7 +57,7 @@ pub(crate) fn passages(line: &Outline, name: &str, offset: u64) -> Vec<Passage> 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Meter {
     /// For a fork, when it was made. What is older was paid for in the original.
-    forked_at: u64,
+    pub forked_at: u64,
     /// The size of the last request, unless the context has been summed up since.
     last_sent: u64,
     has_cached: bool,

@@ -41,6 +41,8 @@ wire! {
         /// Milliseconds since 1970.
         pub updated_at: u64,
         pub state: State,
+        /// It began as a fork or a clone of another.
+        pub forked: bool,
         #[serde(flatten)]
         pub marks: Marks,
         /// The newest message that matches the query. Null without a query, and when only the name matches.

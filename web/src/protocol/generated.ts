@@ -2030,6 +2030,10 @@ workspace: string, title: string, cwd: string,
  */
 updatedAt: number, state: State, 
 /**
+ * It began as a fork or a clone of another.
+ */
+forked: boolean, 
+/**
  * The newest message that matches the query. Null without a query, and when only the name matches.
  */
 hit: Hit | null, pinned: boolean, archived: boolean, 

@@ -103,11 +103,12 @@ impl Reading<'_> {
             log.updated_at(found.modified as u64) as i64,
             found.modified,
             size,
+            log.is_fork(),
         );
         db.prepare_cached(
-            "INSERT INTO files VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10) ON CONFLICT
+            "INSERT INTO files VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11) ON CONFLICT
              DO UPDATE SET id = ?3, cwd = ?4, workspace = ?5, title = ?6, shelf = ?7, updated = ?8, modified = ?9,
-             size = ?10",
+             size = ?10, forked = ?11",
         )?
         .execute(row)?;
         let key = self.key.unwrap_or_else(|| db.last_insert_rowid());

@@ -117,11 +117,12 @@ impl Hub {
         }
         let limit = params.page_size();
         let page = format!(
-            "SELECT key, id, workspace, title, cwd, updated FROM files WHERE {} ORDER BY updated DESC, id DESC LIMIT {}",
+            "SELECT key, id, workspace, title, cwd, updated, forked FROM files WHERE {}
+             ORDER BY updated DESC, id DESC LIMIT {}",
             all.sql.join(" AND "),
             limit + 1
         );
-        let mut rows: Vec<(i64, String, _, _, _, i64)> =
+        let mut rows: Vec<(i64, String, _, _, _, i64, _)> =
             self.index.store.query(&page, params_from_iter(&all.values))?;
         let next = (rows.len() > limit).then(|| cursor_at((rows[limit - 1].5, &rows[limit - 1].1)));
         rows.truncate(limit);
@@ -148,7 +149,7 @@ impl Hub {
         };
         let early: Vec<_> = live.iter().filter(is_early).cloned().collect();
         let total = total + early.len() as u32;
-        let summary = |(key, id, workspace, title, cwd, updated): (_, _, _, _, _, i64)| {
+        let summary = |(key, id, workspace, title, cwd, updated, forked): (_, _, _, _, _, i64, _)| {
             let (state, marks) = standing(&id);
             SessionSummary {
                 id,
@@ -157,6 +158,7 @@ impl Hub {
                 cwd,
                 updated_at: updated as u64,
                 state,
+                forked,
                 marks,
                 hit: hits.remove(&key),
             }

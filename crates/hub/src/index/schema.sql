@@ -11,7 +11,8 @@ CREATE TABLE files (
     updated INTEGER NOT NULL,
     modified INTEGER NOT NULL,
     -- Null until it has been read to the end.
-    size INTEGER
+    size INTEGER,
+    forked INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX files_by_id ON files (id);
 CREATE INDEX files_by_time ON files (shelf, updated, id, workspace);

@@ -320,6 +320,7 @@ impl Session {
                 .filter(|_| !self.is_busy())
                 .map_or_else(now, |time| self.transcript.log().updated_at(milliseconds(time))),
             state: self.published.state,
+            forked: self.transcript.log().is_fork(),
             marks: self.record.marks,
             hit: None,
         };

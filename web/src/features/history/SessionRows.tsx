@@ -1,4 +1,5 @@
 import Ellipsis from "lucide-solid/icons/ellipsis";
+import GitFork from "lucide-solid/icons/git-fork";
 import Undo from "lucide-solid/icons/undo-2";
 import { createMemo, createSignal, For, Match, onCleanup, Show, Switch } from "solid-js";
 import { t } from "../../i18n";
@@ -58,6 +59,11 @@ function Row(props: Look & { session: SessionSummary }) {
     >
       <li class="history-row" data-unread={props.session.unread || undefined} onContextMenu={openMenu}>
         <SessionLink id={props.session.id} workspace={props.session.workspace} title={title()}>
+          <Show when={props.session.forked}>
+            <small class="history-fork" title={t("history.forked")}>
+              <GitFork />
+            </small>
+          </Show>
           {name()}
           <Show when={worktreeOf(props.session.workspace)} fallback={(props.mixed || !marked()) && aside()}>
             {(worktree) => <Branch worktree={worktree()} />}

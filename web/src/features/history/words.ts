@@ -19,6 +19,7 @@ export default {
   "history.older": "Show older",
   "history.indexing": "Indexing sessions: {done} of {total}",
 
+  "history.forked": "A fork or a clone of another session",
   "history.menu": "Manage session",
   "history.rename": "Rename",
   "history.sessionName": "Session name",

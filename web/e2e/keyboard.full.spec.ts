@@ -8,6 +8,7 @@ import {
   openApp,
   openSettings,
   password,
+  paused,
   promptsSent,
   runs,
   say,
@@ -174,4 +175,54 @@ test("no way out of a section of the settings drops its edits unasked", async ({
   await expect(button(page, "Custom provider")).toBeVisible();
   await page.keyboard.press("Escape");
   await expect(page.getByRole("dialog")).toHaveCount(0);
+});
+
+test("the focus stays with a file at the split, and Esc leaves the explorer without stopping the run", async ({
+  page,
+  rig,
+}) => {
+  await rig.script([paused]);
+  const session = await openApp(page, rig);
+  await send(page, "Go");
+  await expect(page.getByText("Working.")).toBeVisible();
+  await page.keyboard.press("Control+Shift+E");
+  await expect(page.getByRole("treeitem").first()).toBeFocused();
+  await page.keyboard.press("Escape");
+  await expect(messageBox(page)).toBeFocused();
+
+  const editor = page.locator(".cm-content");
+  async function goToFile() {
+    await page.keyboard.press("Control+P");
+    await page.keyboard.type("greet.js");
+    await expect(page.getByRole("option").first()).toContainText("greet.js");
+    await page.keyboard.press("Enter");
+    await expect(editor).toBeFocused();
+  }
+  await goToFile();
+  await page.keyboard.press("Alt+\\");
+  await expect(messageBox(page)).toBeVisible();
+  await expect(editor).toBeFocused();
+  await messageBox(page).click();
+  await goToFile();
+  expect((await rig.api("session.read", { session })).state).toBe("running");
+});
+
+test("the palette knows everyday words, and closes the other tabs", async ({ page, rig }) => {
+  await openApp(page, rig, await writeSession(rig, "First"));
+  await page.goto(`${rig.url}/s/${await writeSession(rig, "Second")}`);
+  const tabs = page.getByRole("navigation", { name: "Tabs" }).getByRole("link");
+  await expect(tabs).toHaveText(["First", "Second"]);
+  await page.keyboard.press("Control+K");
+  for (const [word, title] of [
+    ["undo", "Edit or rewind"],
+    ["diff", "Show changes"],
+    ["api key", "Set up a provider"],
+    ["help", "Command palette"],
+    ["close other", "Close other tabs"],
+  ] as const) {
+    await page.getByRole("combobox").fill(word);
+    await expect(page.getByRole("option").first()).toContainText(title);
+  }
+  await page.keyboard.press("Enter");
+  await expect(tabs).toHaveText(["Second"]);
 });

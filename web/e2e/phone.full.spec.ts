@@ -252,6 +252,11 @@ test("a toast leaves a pane's buttons free", async ({ page, rig }) => {
   await expect(toast).toBeVisible();
   await button(page, "To the chat").tap();
   await expect(messageBox(page)).toBeVisible();
+
+  await button(page, "Show changes").tap();
+  await expect(messageBox(page)).toBeHidden();
+  await page.goBack();
+  await expect(messageBox(page)).toBeVisible();
 });
 
 test("a table that is too wide keeps its sentences readable", async ({ page, rig }) => {

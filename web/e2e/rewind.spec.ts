@@ -23,4 +23,15 @@ test("an answer ends with its files, and a rewind of both is redone", async ({ p
   await expect(messageBox(page)).toHaveValue("");
   await expect(files).not.toContainText("Undone");
   expect(await readme()).toContain("Says ciao.");
+  await expect(messageBox(page)).toBeFocused();
+  await expect(page.getByText("The changes are back.")).toBeVisible();
+  await expect(button(page, "Undo")).toBeHidden();
+
+  // Without changed files there is no question, but the same way back.
+  await send(page, "Thanks");
+  await expect(page.getByRole("log")).toContainText("ok");
+  await send(page, "/rewind");
+  await expect(messageBox(page)).toHaveValue("Thanks");
+  await button(page, "Redo").click();
+  await expect(page.getByRole("log")).toContainText("Thanks");
 });

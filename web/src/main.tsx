@@ -11,8 +11,9 @@ import { applyLanguage, chosenLanguage } from "./i18n/language";
 import { connect } from "./protocol/connection";
 import { token } from "./protocol/http";
 import { appearance, applyAppearance } from "./state/appearance";
-import { startNavigation } from "./state/navigation";
+import { startNavigation, workspaceId } from "./state/navigation";
 import { pane } from "./state/strip";
+import { worktreeOf } from "./state/workspaces";
 import { systemDark } from "./ui/media";
 import { Toasts } from "./ui/Toasts";
 
@@ -42,7 +43,7 @@ function App() {
       <Show when={token() || trading()} fallback={<SignInPage />}>
         <Frame />
       </Show>
-      <Toasts low={Boolean(pane())} />
+      <Toasts low={Boolean(pane() || worktreeOf(workspaceId()))} />
     </>
   );
 }

@@ -77,6 +77,10 @@ export function Frame() {
   addEventListener("keydown", onShortcut);
   onCleanup(() => removeEventListener("keydown", onShortcut));
   createEffect(on([workspaceId, revision], () => loadWorkspaces().catch(toastProblem)));
+  // On a phone, Back from what covers the chat leads there, and not out of the app.
+  createEffect(
+    () => !host && narrow() && chatCovered() && !history.state?.pane && history.pushState({ pane: true }, ""),
+  );
   watchWorkspace();
   watchTerminals();
   watchHosts();

@@ -19,12 +19,13 @@ import { provideActions } from "../state/actions";
 import { switchTheme } from "../state/appearance";
 import { openChanges } from "../state/changes";
 import { showSidebar, toggleSidebar } from "../state/layout";
-import { chat, home, newSession, workspace, workspaceId } from "../state/navigation";
+import { chat, home, newSession, sessionId, workspace, workspaceId } from "../state/navigation";
 import { closeOverlay, openOverlay, whenLoaded } from "../state/overlay";
 import { type FileCommand, fileCommands, showChat, toggleSplit } from "../state/panes";
 import { type Chat, canSkip, isBusy } from "../state/session/chat";
 import type { SessionStore } from "../state/session/store";
 import { newTerminal, pane, shiftTab, stepTab } from "../state/strip";
+import { stripOf } from "../state/tabs";
 import { worktreeOf } from "../state/workspaces";
 import { copyText } from "../ui/clipboard";
 import { focusSoon } from "../ui/focus";
@@ -121,6 +122,20 @@ async function copyAnswer(chat: Chat) {
   const whole = item.truncated ? await call("item.read", { session: await chat.id, item: item.id }) : item;
   await copyText(whole.text);
   toast(t("frame.copied"));
+}
+
+function rewindLast(session: SessionStore) {
+  const item = session.view.items.findLast(({ kind }) => kind === "user");
+  if (item) return lazily((views) => views.withdraw(session, item.id).catch(toastProblem));
+  openView((views) => <views.Tree session={session} />);
+}
+
+/** A terminal or an unsaved file would have to ask. */
+function closeOthers() {
+  const kept = [sessionId(), pane()?.id];
+  for (const { id, kind, unsaved } of stripOf(workspaceId())) {
+    if (!kept.includes(id) && kind !== "terminal" && !unsaved) close(id);
+  }
 }
 
 function dictate(chat: Chat) {
@@ -258,6 +273,7 @@ provideActions({
     commands: ["tree"],
     ...inSession((session) => openView((views) => <views.Tree session={session} />)),
   },
+  rewind: { commands: ["rewind"], ...inTranscript(rewindLast) },
   fork: {
     commands: ["fork"],
     ...inSession((session) => openView((views) => <views.Tree session={session} fork />)),
@@ -302,6 +318,7 @@ provideActions({
   usage: { commands: ["session"], ...inChat((chat) => openView((views) => <views.UsageView chat={chat} />)) },
   reload: { commands: ["reload"], ...inChat((chat) => chat.options.reload().then(() => toast(t("frame.reloaded")))) },
   close: { keys: "Alt+W", commands: ["close", "quit"], run: () => close() },
+  closeOthers: { enabled: () => stripOf(workspaceId()).length > 1, run: closeOthers },
   nextTab: { keys: "Alt+]", run: () => stepTab(1) },
   previousTab: { keys: "Alt+[", run: () => stepTab(-1) },
   moveTabLeft: { keys: "Alt+Shift+PageUp", run: () => shiftTab(-1) },

@@ -15,7 +15,7 @@ export { Palette } from "../features/palette/Palette";
 export { Processes } from "../features/processes/Processes";
 export { ProviderDialog } from "../features/providers/Providers";
 export { Relocate } from "../features/recovery/Relocate";
-export { fork } from "../features/rewind/branch";
+export { fork, withdraw } from "../features/rewind/branch";
 export { PresetPicker } from "../features/safety/PresetPicker";
 export { Tools } from "../features/safety/Tools";
 export { Schedules } from "../features/schedules/Schedules";

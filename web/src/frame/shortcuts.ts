@@ -6,6 +6,10 @@ import { isComposing, matches } from "../ui/keys";
 export function onShortcut(event: KeyboardEvent) {
   // A field's autofill sends a keydown without a key.
   if (!event.key || event.defaultPrevented || isComposing(event)) return;
+  if (event.key === "Escape" && (event.target as Element).closest(".explorer"))
+    return document
+      .querySelector<HTMLElement>(chatCovered() ? ".pane :is(.cm-content, textarea)" : "#message")
+      ?.focus();
   const otherFind = inPane() ? "find" : "findInFile";
   const action = allActions.find(({ name, keys }) => keys && name !== otherFind && matches(event, keys));
   if (!action || action.enabled?.() === false) return;

@@ -6,6 +6,8 @@ import "./listbox.css";
 export type Choice = {
   label: string;
   detail?: string;
+  /** More words that find it, and do not show. */
+  also?: string;
   /** A sentence under the label. */
   note?: JSX.Element;
   /** Short text at the far end, such as a shortcut. */

@@ -31,8 +31,8 @@ type Props = {
 /** The choices that hold every word of the query. */
 export function search(choices: Choice[], query: string): Choice[] {
   const words = query.toLowerCase().split(/\s+/);
-  return choices.filter(({ label, detail = "" }) => {
-    const text = `${label} ${detail}`.toLowerCase();
+  return choices.filter(({ label, detail = "", also = "" }) => {
+    const text = `${label} ${detail} ${also}`.toLowerCase();
     return words.every((word) => text.includes(word));
   });
 }

@@ -87,7 +87,7 @@ function ask(workspace: string, { conflicts, files }: Undone): Promise<Resolutio
 }
 
 /** Never rejects: it shows its own failure. `back` names the button that takes this back in turn. */
-async function takeBack(workspace: string, attempt: Attempt, done: string, back: "undo" | "redo"): Promise<boolean> {
+async function takeBack(workspace: string, attempt: Attempt, done: string, back?: "undo" | "redo"): Promise<boolean> {
   try {
     let resolve: Resolutions = {};
     let result = await attempt();
@@ -100,9 +100,8 @@ async function takeBack(workspace: string, attempt: Attempt, done: string, back:
     const { round, files, uncovered } = result;
     const said = [files.length > 0 ? done : t("undo.nothing")];
     if (uncovered.length > 0) said.push(t("undo.uncovered", { paths: uncovered.slice(0, 10).join(", ") }));
-    const offer = round
-      ? { label: t(`undo.${back}`), run: () => undoRound(workspace, round, back === "redo") }
-      : undefined;
+    const offer =
+      round && back ? { label: t(`undo.${back}`), run: () => undoRound(workspace, round, back === "redo") } : undefined;
     toast(said.join("\n"), uncovered.length > 0 ? "warning" : "info", offer);
     return files.length > 0;
   } catch (problem) {
@@ -112,9 +111,10 @@ async function takeBack(workspace: string, attempt: Attempt, done: string, back:
 }
 
 /** Resolves to whether files have changed. `redo` only chooses the words, for a round that is itself an undo. */
-export function undoRound(workspace: string, round: string, redo = false): Promise<boolean> {
+export function undoRound(workspace: string, round: string, redo = false, offersBack = true): Promise<boolean> {
   const attempt: Attempt = (resolve) => call("round.undo", { workspace, round, resolve });
-  return takeBack(workspace, attempt, t(redo ? "undo.redone" : "undo.undone"), redo ? "undo" : "redo");
+  const back = redo ? "undo" : "redo";
+  return takeBack(workspace, attempt, t(redo ? "undo.redone" : "undo.undone"), offersBack ? back : undefined);
 }
 
 export function revert(workspace: string, file: FileChange, hunk?: number): Promise<boolean> {

@@ -11,6 +11,7 @@ import { explain } from "../../protocol/problem";
 import { perform } from "../../state/actions";
 import { preferences } from "../../state/preferences";
 import { type Chat, isBusy } from "../../state/session/chat";
+import { inPane } from "../../state/strip";
 import { Button } from "../../ui/Button";
 import { isComposing, keyLabel } from "../../ui/keys";
 import { Listbox } from "../../ui/Listbox";
@@ -62,7 +63,7 @@ export function Composer(props: { chat: Chat }) {
 
   // On a phone the keyboard would cover what the user came to read.
   const focus = () => touch() || box.focus();
-  onMount(() => mayTakeFocus() && focus());
+  onMount(() => mayTakeFocus() && !inPane() && focus());
 
   /** Typing outside any field goes into the box. Space is left to buttons and scrolling. */
   function catchTyping(event: KeyboardEvent) {

@@ -97,7 +97,9 @@ export default function FileView(props: { id: string; workspace: string }) {
 
   // Someone who is going through the tree or the results of a search keeps their place there.
   const loaded = createMemo(() => Boolean(shown()));
-  createEffect(on(loaded, () => paneActive() && !document.activeElement?.closest(".sidebar") && focus()));
+  createEffect(
+    on([loaded, paneActive], () => paneActive() && !document.activeElement?.closest(".sidebar, .pane") && focus()),
+  );
 
   createEffect(
     on([wanted, loaded], ([place]) => {

@@ -13,7 +13,7 @@ import { closeOverlay } from "../../state/overlay";
 import { SessionLink, StateMark } from "../../state/SessionLink";
 import { canSkip } from "../../state/session/chat";
 import type { SessionStore } from "../../state/session/store";
-import { placeOf } from "../../state/workspaces";
+import { folderName, placeOf, worktreeOf } from "../../state/workspaces";
 import { age } from "../../ui/age";
 import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
@@ -65,6 +65,8 @@ type Follow = (id: string) => SessionStore | undefined;
 
 function Entry(props: { group: Group; session: SessionSummary; follow: Follow }) {
   const title = () => props.session.title || t("frame.untitled");
+  // Sessions that are compared differ only by their branches.
+  const place = () => folderName(worktreeOf(props.session.workspace)?.branch ?? "") || placeOf(props.session);
   const asking = (props.group === "waiting" || props.group === "failed") && props.follow(props.session.id);
   return (
     <li>
@@ -72,7 +74,7 @@ function Entry(props: { group: Group; session: SessionSummary; follow: Follow })
         <SessionLink id={props.session.id} workspace={props.session.workspace} title={title()}>
           <StateMark state={props.session.state} unread={props.session.unread} />
           <span class="truncate">{title()}</span>
-          <small class="truncate">{placeOf(props.session)}</small>
+          <small class="truncate">{place()}</small>
           <small>{age(props.session.updatedAt)}</small>
         </SessionLink>
         <Show when={props.group === "finished"}>

@@ -3,7 +3,7 @@ import MessageSquare from "lucide-solid/icons/message-square";
 import { createEffect, createMemo, createSignal } from "solid-js";
 import { t } from "../../i18n";
 import type { SessionSummary } from "../../protocol/generated";
-import { allActions } from "../../state/actions";
+import { type Action, allActions } from "../../state/actions";
 import { closeOverlay, closing } from "../../state/overlay";
 import { createSessionList } from "../../state/sessionList";
 import { placeOf } from "../../state/workspaces";
@@ -35,6 +35,12 @@ const wording = {
   sessions: ["action.resume", "palette.searchSessions"],
 } as const;
 
+/** What people may call an action, besides its title. */
+function otherWords({ name, commands = [] }: (typeof allActions)[number]) {
+  const known = (["rewind", "tree", "changes", "files", "login", "settings"] as const).find((one) => one === name);
+  return [...commands, known ? t(`palette.also.${known}`) : ""].join(" ");
+}
+
 /** `places` are files and sessions. */
 export function Palette(props: { scope?: "places" | "sessions"; query?: string }) {
   const [query, setQuery] = createSignal(props.query ?? "");
@@ -45,15 +51,19 @@ export function Palette(props: { scope?: "places" | "sessions"; query?: string }
 
   // Fixed when the palette opens, so that no other action moves under the pointer or the highlight.
   const offered = allActions.filter((action) => !props.scope && action.enabled?.() !== false);
+  const isNamed = ({ commands }: Action) => Number(commands?.includes(query().trim().replace(/^\//, "")) ?? false);
   const actions = createMemo(() =>
     search(
-      offered.map((action) => ({
-        group: t("palette.actions"),
-        label: action.title(),
-        detail: action.commands && `/${action.commands[0]}`,
-        aside: action.keys && !narrow() ? keyLabel(action.keys) : undefined,
-        pick: closing(() => action.enabled?.() !== false && action.run()),
-      })),
+      offered
+        .toSorted((a, b) => isNamed(b) - isNamed(a))
+        .map((action) => ({
+          group: t("palette.actions"),
+          label: action.title(),
+          detail: action.commands && `/${action.commands[0]}`,
+          also: otherWords(action),
+          aside: action.keys && !narrow() ? keyLabel(action.keys) : undefined,
+          pick: closing(() => action.enabled?.() !== false && action.run()),
+        })),
       query(),
     ),
   );

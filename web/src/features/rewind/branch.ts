@@ -56,7 +56,7 @@ export function takeBack(store: SessionStore, item: string, message: Rewound) {
 /** Takes a prompt back into the composer. A run is stopped for that. If files have changed since, it asks first. */
 export async function withdraw(store: SessionStore, item: string, summarize = false) {
   const session = store.view.id;
-  if (isRunning(store)) await stop(session);
+  const [{ rewind }] = await Promise.all([import("./rewind"), isRunning(store) && stop(session)]);
   // Whatever is wrong with the history of files must not keep a message from being edited.
   const preview = await call("session.rewind", { session, item, files: true, preview: true }).catch(toastProblem);
   if (preview && preview.files.length + preview.conflicts.length + preview.uncovered.length > 0) {
@@ -64,7 +64,7 @@ export async function withdraw(store: SessionStore, item: string, summarize = fa
       createComponent(views.RewindDialog, { session: store, item, summarize, preview }),
     );
   }
-  await takeBack(store, item, await call("session.rewind", { session, item, files: false, summarize }));
+  await rewind(store, { item, files: false, conversation: true, summarize });
 }
 
 /** Without an item, the whole branch is copied. */

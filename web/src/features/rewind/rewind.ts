@@ -3,10 +3,12 @@ import { call } from "../../protocol/connection";
 import type { Rewind } from "../../protocol/generated";
 import { draftFor } from "../../state/session/draft";
 import type { SessionStore } from "../../state/session/store";
+import { touch } from "../../ui/media";
 import { toast } from "../../ui/toast";
 import { undoRound } from "../changes/undo";
 import { move, takeBack } from "./branch";
 import { countFiles } from "./count";
+import "../../i18n/later";
 
 /** Rewinds, and offers the redo. With conflicts in what it returns, nothing has changed. */
 export async function rewind(store: SessionStore, asked: Omit<Rewind, "session">) {
@@ -26,9 +28,11 @@ export async function rewind(store: SessionStore, asked: Omit<Rewind, "session">
   const returned = draft.text();
 
   async function redo() {
-    if (round && !(await undoRound(workspace, round, true))) return;
+    // An undo of that would leave the conversation out.
+    if (round && !(await undoRound(workspace, round, true, !asked.conversation))) return;
     if (!asked.conversation) return;
     await move(store, tip);
+    if (!touch()) document.getElementById("message")?.focus();
     // The message is in the conversation again, unless the user has made another of it.
     if (draft.text() !== returned) return;
     draft.setText(typed);

@@ -24,7 +24,7 @@ export default {
   "workspaces.remove": "Remove",
   "workspaces.context": "More roots",
   "workspaces.context.hint":
-    "Other folders that Pi works in. A hidden one may be read, but is not shown or searched, and writes to it ask.",
+    "Other folders that Pi works in. Pi may read a hidden one, and asks before it writes there. It is not shown or searched.",
   "workspaces.context.add": "Add a root",
   "workspaces.context.example": "../api",
   "workspaces.hidden": "Hidden",

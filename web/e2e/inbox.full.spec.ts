@@ -58,3 +58,18 @@ test("the Inbox gathers all workspaces, and answers in place", async ({ page, ri
   await send(page, "Still there?");
   await expect(page.getByRole("log")).toContainText(/Made again.*Still there\?.*ok/s);
 });
+
+test("a held run is retried with another model from the Inbox", async ({ page, rig }) => {
+  await rig.start();
+  await rig.script([{ status: 401 }, say("Second try.")]);
+  const { id: session } = await rig.api("session.create", { workspace: rig.workspace });
+  await rig.api("session.prompt", { session, text: "Fails" });
+  await openApp(page, rig);
+  await button(page, /^Inbox/).click();
+  await expect(button(page, "Renew the credential")).toBeVisible();
+  await button(page, "Retry with another model").click();
+  await page.getByRole("combobox").fill("thinker");
+  await page.getByRole("option", { name: "Thinker" }).click();
+  await expect(page.getByRole("log")).toContainText(/Fails.*Second try/s);
+  expect((await rig.requests()).at(-1)?.model).toBe("thinker");
+});

@@ -2,7 +2,7 @@ import Check from "lucide-solid/icons/check";
 import InboxIcon from "lucide-solid/icons/inbox";
 import { createMemo, For, Match, onCleanup, Show, Switch } from "solid-js";
 import { t } from "../../i18n";
-import { away, call } from "../../protocol/connection";
+import { away } from "../../protocol/connection";
 import type { SessionSummary } from "../../protocol/generated";
 import { hostOf } from "../../protocol/hosts";
 import { explain } from "../../protocol/problem";
@@ -11,7 +11,6 @@ import { type Group, inbox, unreadList } from "../../state/inbox";
 import { chatOf, releaseChat } from "../../state/navigation";
 import { closeOverlay } from "../../state/overlay";
 import { SessionLink, StateMark } from "../../state/SessionLink";
-import { canSkip } from "../../state/session/chat";
 import type { SessionStore } from "../../state/session/store";
 import { folderName, placeOf, worktreeOf } from "../../state/workspaces";
 import { age } from "../../ui/age";
@@ -21,7 +20,7 @@ import { Notice } from "../../ui/Notice";
 import { toastProblem } from "../../ui/toast";
 import { mark } from "../history/marks";
 import { ApprovalCard } from "../transcript/ApprovalCard";
-import { createSender, DialogCard } from "../transcript/Cards";
+import { DialogCard, HeldCard } from "../transcript/Cards";
 import "../../i18n/later";
 import "../transcript/calls.css";
 import "./inbox.css";
@@ -34,8 +33,6 @@ const markRead = (sessions: SessionSummary[]) =>
 /** What a session asks, or why it is held, with the buttons that answer. */
 function Asked(props: { session: SessionStore }) {
   const { view, loaded, failure } = props.session;
-  const send = createSender();
-  const resolve = (method: "session.retry" | "session.skip") => send(() => call(method, { session: view.id }));
   return (
     <Switch>
       <Match when={!isUp(hostOf(view.id))}>
@@ -46,12 +43,7 @@ function Asked(props: { session: SessionStore }) {
         <p class="form-hint slow">{t("common.loading")}</p>
       </Match>
       <Match when={view.state === "held"}>
-        <Notice level="warning" text={view.problem ? explain(view.problem) : t("transcript.held")}>
-          <Button onClick={() => resolve("session.retry")}>{t("transcript.retry")}</Button>
-          <Show when={canSkip(view)}>
-            <Button onClick={() => resolve("session.skip")}>{t("transcript.skip")}</Button>
-          </Show>
-        </Notice>
+        <HeldCard view={view} />
       </Match>
       <Match when={view.state === "waiting"}>
         <For each={view.approvals}>{(approval) => <ApprovalCard view={view} approval={approval} />}</For>

@@ -84,7 +84,7 @@ export function ModelPicker(props: { chat: Chat; query: string; retry?: boolean 
     <Picker
       label={t(props.retry ? "action.retryWith" : "action.model")}
       placeholder={provider() ? t("models.searchIn", { provider: provider() ?? "" }) : t("models.search")}
-      anchor={document.getElementById(props.retry ? "retry-with" : "model-button")}
+      anchor={document.querySelector(props.retry ? ".chat .retry-with" : "#model-button")}
       lead={provider() ? back() : undefined}
       query={query()}
       onQuery={setQuery}

@@ -5,7 +5,8 @@ import { createSignal, For, lazy, Match, Show, Suspense, Switch } from "solid-js
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import type { Dialog, Snapshot } from "../../protocol/generated";
-import { perform } from "../../state/actions";
+import { type ActionName, perform } from "../../state/actions";
+import { sessionId, showSession } from "../../state/navigation";
 import { canSkip } from "../../state/session/chat";
 import { Button } from "../../ui/Button";
 import { Card } from "../../ui/Card";
@@ -105,23 +106,31 @@ export function DialogCard(props: { view: Snapshot; dialog: Dialog }) {
   );
 }
 
-export function HeldCard() {
-  const { view } = useShared();
+export function HeldCard(props: { view: Snapshot }) {
+  const { view } = props;
   const send = createSender();
   const resolve = (method: "session.retry" | "session.skip") => send(() => call(method, { session: view.id }));
   // Trying again would only be held again.
   const spent = () => view.problem?.code === "spent" && view.usage.cost >= (view.spendingLimit ?? Infinity);
   const refused = () => /^40[13]\b/.test(view.problem?.message ?? "");
+  // Actions are about the session that shows, and the Inbox has the cards of others.
+  const shows = () => view.id === sessionId();
+  function open(action: ActionName, argument?: string) {
+    if (!shows()) showSession(view.id);
+    perform(action, argument);
+  }
   return (
     <Card tone="problem" icon={CircleExclamationPoint} title={t("transcript.held")}>
       <p>{view.problem?.message}</p>
       <p>{view.problem?.hint}</p>
       <div class="card-actions">
-        <GoOnWithout failure={view.problem?.message} onGone={() => resolve("session.retry")} />
+        <Show when={shows()}>
+          <GoOnWithout failure={view.problem?.message} onGone={() => resolve("session.retry")} />
+        </Show>
         <Show
           when={!spent()}
           fallback={
-            <Button variant="primary" onClick={() => perform("limit")}>
+            <Button variant="primary" onClick={() => open("limit")}>
               {t("limit.raise")}
             </Button>
           }
@@ -131,15 +140,15 @@ export function HeldCard() {
           </Button>
           <Show
             when={!view.folderGone}
-            fallback={<Button onClick={() => perform("relocate")}>{t("action.relocate")}</Button>}
+            fallback={<Button onClick={() => open("relocate")}>{t("action.relocate")}</Button>}
           >
-            <Button id="retry-with" onClick={() => perform("retryWith")}>
+            <Button class="retry-with" onClick={() => open("retryWith")}>
               {t("action.retryWith")}
             </Button>
           </Show>
         </Show>
         <Show when={refused()}>
-          <Button onClick={() => perform("login", view.model?.provider)}>{t("transcript.renew")}</Button>
+          <Button onClick={() => open("login", view.model?.provider)}>{t("transcript.renew")}</Button>
         </Show>
         <Show when={canSkip(view)}>
           <Button onClick={() => resolve("session.skip")}>{t("transcript.skip")}</Button>

@@ -38,7 +38,7 @@ export function Tail() {
         <For each={view.approvals}>{(approval) => <ApprovalCard view={view} approval={approval} />}</For>
         <For each={view.dialogs}>{(dialog) => <DialogCard view={view} dialog={dialog} />}</For>
         <Show when={view.state === "held"}>
-          <HeldCard />
+          <HeldCard view={view} />
         </Show>
         <Show when={view.activity?.type === "elsewhere"}>
           <ElsewhereCard />

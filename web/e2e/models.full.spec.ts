@@ -2,7 +2,7 @@ import { readFile, rename } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, messageBox, openApp, send, test, writeSession } from "./rig";
 
-test("a model that has been seen is called by its name before Pi wakes", async ({ page, rig }) => {
+test("a model that has been seen has its name and its context size before Pi wakes", async ({ page, rig }) => {
   await openApp(page, rig);
   await messageBox(page).fill("Hello");
   const model = page.getByRole("button", { name: /^Model: / });
@@ -13,6 +13,7 @@ test("a model that has been seen is called by its name before Pi wakes", async (
   });
   await page.goto(`${rig.url}/s/${await writeSession(rig, "Long ago")}`);
   await expect(model).toHaveText("Basic");
+  await expect(page.locator(".usage-context")).toHaveAttribute("title", /of 100k/);
 });
 
 test("models and levels are chosen for the session alone", async ({ page, rig }) => {

@@ -1,6 +1,6 @@
 import Brain from "lucide-solid/icons/brain";
 import ChevronDown from "lucide-solid/icons/chevron-down";
-import { Show } from "solid-js";
+import { createEffect, Show } from "solid-js";
 import { t } from "../../i18n";
 import type { Snapshot } from "../../protocol/generated";
 import { perform } from "../../state/actions";
@@ -8,19 +8,21 @@ import type { Chat } from "../../state/session/chat";
 import { Button } from "../../ui/Button";
 import { formatCost, formatTokens } from "../../ui/format";
 import { PresetButton } from "../safety/PresetButton";
-import { createModelName } from "./choose";
+import { currentModel, factsOf, rememberModel } from "./choose";
 import { levelName } from "./levels";
 import "./models.css";
 
 export const totalTokens = ({ usage }: Snapshot) => usage.input + usage.output + usage.cacheRead + usage.cacheWrite;
 
-export function describeContext({ usage, contextWindow }: Snapshot): string {
-  const used = formatTokens(usage.context);
-  return contextWindow ? t("usage.of", { used, window: formatTokens(contextWindow) }) : used;
+const windowOf = (view: Snapshot) => view.contextWindow ?? factsOf(view.model)?.contextWindow;
+
+export function describeContext(view: Snapshot): string {
+  const [used, size] = [formatTokens(view.usage.context), windowOf(view)];
+  return size ? t("usage.of", { used, window: formatTokens(size) }) : used;
 }
 
 function Usage(props: { view: Snapshot }) {
-  const percent = () => Math.min(100, (100 * props.view.usage.context) / (props.view.contextWindow ?? Infinity));
+  const percent = () => Math.min(100, (100 * props.view.usage.context) / (windowOf(props.view) || Infinity));
   const context = () => t("usage.contextIs", { size: describeContext(props.view) });
   function cost() {
     const [used, limit] = [formatCost(props.view.usage.cost), props.view.spendingLimit];
@@ -38,7 +40,7 @@ function Usage(props: { view: Snapshot }) {
           <circle cx="8" cy="8" r="6" pathLength="100" stroke-dasharray={`${percent()} 100`} />
         </svg>
         <Show when={props.view.usage.context > 0}>
-          {props.view.contextWindow ? `${Math.round(percent())}%` : formatTokens(props.view.usage.context)}
+          {windowOf(props.view) ? `${Math.round(percent())}%` : formatTokens(props.view.usage.context)}
         </Show>
       </span>
     </Button>
@@ -49,8 +51,11 @@ function Usage(props: { view: Snapshot }) {
 export function ModelBar(props: { chat: Chat }) {
   const view = () => props.chat.session()?.view;
   const none = () => props.chat.options.value()?.models.length === 0;
-  const name = createModelName(props.chat);
-  const model = () => (none() ? undefined : name());
+  createEffect(() => {
+    const current = currentModel(props.chat);
+    if (current) rememberModel(current);
+  });
+  const model = () => (none() ? undefined : (factsOf(view()?.model)?.name ?? view()?.model?.id));
   return (
     <div class="model-bar">
       <Button

@@ -1,4 +1,3 @@
-import { type Accessor, createEffect } from "solid-js";
 import { call } from "../../protocol/connection";
 import type { Model, ModelRef } from "../../protocol/generated";
 import type { Chat } from "../../state/session/chat";
@@ -11,19 +10,16 @@ export function currentModel(chat: Chat): Model | undefined {
   return chat.options.value()?.models.find((model) => isModel(model, chat.session()?.view.model));
 }
 
-/** By `provider/id`. Only Pi knows them, and reading a session does not start it. */
-const [names, updateNames] = stored<Record<string, string | undefined>>("modelNames", {});
+type Facts = Pick<Model, "name" | "contextWindow">;
 
-export function createModelName(chat: Chat): Accessor<string | undefined> {
-  const key = ({ provider, id }: ModelRef) => `${provider}/${id}`;
-  createEffect(() => {
-    const model = currentModel(chat);
-    if (model) updateNames((all) => ({ ...all, [key(model)]: model.name }));
-  });
-  return () => {
-    const model = chat.session()?.view.model;
-    return model ? (names()[key(model)] ?? model.id) : undefined;
-  };
+/** By `provider/id`. Only Pi knows them, and reading a session does not start it. */
+const [facts, updateFacts] = stored<Record<string, Facts | undefined>>("models", {});
+const key = ({ provider, id }: ModelRef) => `${provider}/${id}`;
+
+export const factsOf = (model: ModelRef | null | undefined) => (model ? facts()[key(model)] : undefined);
+
+export function rememberModel(model: Model) {
+  updateFacts((all) => ({ ...all, [key(model)]: { name: model.name, contextWindow: model.contextWindow } }));
 }
 
 export async function setModel(chat: Chat, { provider, id }: ModelRef) {

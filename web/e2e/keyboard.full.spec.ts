@@ -207,7 +207,7 @@ test("the focus stays with a file at the split, and Esc leaves the explorer with
   expect((await rig.api("session.read", { session })).state).toBe("running");
 });
 
-test("the palette knows everyday words, and closes the other tabs", async ({ page, rig }) => {
+test("the palette knows everyday words, and tabs are closed and reopened", async ({ page, rig }) => {
   await openApp(page, rig, await writeSession(rig, "First"));
   await page.goto(`${rig.url}/s/${await writeSession(rig, "Second")}`);
   const tabs = page.getByRole("navigation", { name: "Tabs" }).getByRole("link");
@@ -225,4 +225,12 @@ test("the palette knows everyday words, and closes the other tabs", async ({ pag
   }
   await page.keyboard.press("Enter");
   await expect(tabs).toHaveText(["Second"]);
+
+  await page.keyboard.press("Alt+Shift+W");
+  await expect(tabs).toHaveText(["Second", "First"]);
+  await expect(page.getByRole("log")).toContainText("First");
+  await tabs.first().click({ button: "right" });
+  await page.getByRole("menuitem", { name: "Close other tabs" }).click();
+  await expect(tabs).toHaveText(["Second"]);
+  await expect(page.getByRole("log")).toContainText("Second");
 });

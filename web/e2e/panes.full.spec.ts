@@ -167,3 +167,17 @@ test("a comment is reopened and removed, and a conflict is settled with my lines
   await button(page, "Save").click();
   await expect.poll(() => readFile(join(rig.project, "a.txt"), "utf8")).toBe("zero\none\nmy two\n");
 });
+
+test("the terminal that shows says that a restart has ended it", async ({ page, rig }) => {
+  await openApp(page, rig);
+  await page.keyboard.press("Control+K");
+  await page.getByRole("option", { name: "New terminal" }).click();
+  await expect(page.locator(".xterm-rows")).toHaveText(/\S/);
+  await rig.restart();
+  const gone = page.getByText("This terminal is gone.");
+  await expect(gone).toBeVisible();
+  // This comes after the list of terminals has been asked for.
+  await rig.api("terminal.open", { workspace: rig.workspace, columns: 80, rows: 24 });
+  await expect(page.getByRole("navigation", { name: "Tabs" }).getByRole("listitem")).toHaveCount(3);
+  await expect(gone).toBeVisible();
+});

@@ -252,6 +252,7 @@ test("a toast leaves a pane's buttons free", async ({ page, rig }) => {
   await expect(toast).toBeVisible();
   await button(page, "To the chat").tap();
   await expect(messageBox(page)).toBeVisible();
+  expect(await page.evaluate(() => history.state)).toBeNull();
 
   await button(page, "Show changes").tap();
   await expect(messageBox(page)).toBeHidden();

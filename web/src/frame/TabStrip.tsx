@@ -82,6 +82,13 @@ function Tab(props: { id: string }) {
     if (event.type === "drop") moveTab(dragged(), props.id);
   }
 
+  function openMenu(event: MouseEvent) {
+    // A long press carries the tab.
+    if (event.defaultPrevented) return;
+    event.preventDefault();
+    openView((views) => <views.TabMenu id={props.id} anchor={element} />);
+  }
+
   function closeByWheel(event: MouseEvent) {
     if (event.button !== 1) return;
     event.preventDefault();
@@ -96,6 +103,7 @@ function Tab(props: { id: string }) {
       data-lifted={press.lifted() || undefined}
       data-over={over() || undefined}
       onAuxClick={closeByWheel}
+      onContextMenu={openMenu}
       onDragStart={(event) => event.defaultPrevented || setDragged(props.id)}
       onDragEnd={() => setDragged()}
       onDragOver={onDrag}
@@ -116,6 +124,9 @@ function Tab(props: { id: string }) {
   );
 }
 
+/** The step that `Frame` added to the history goes too, or the next Back would do nothing. */
+const toChat = () => (history.state?.pane ? history.back() : showChat());
+
 export function TabStrip() {
   const ids = () => stripOf(workspaceId()).map(({ id }) => id);
   return (
@@ -130,7 +141,7 @@ export function TabStrip() {
       </Show>
       {/* The chat's own tab may have scrolled out of sight. */}
       <Show when={narrow() && chatCovered()}>
-        <Button icon={MessageSquare} label={t("frame.toChat")} onClick={showChat} />
+        <Button icon={MessageSquare} label={t("frame.toChat")} onClick={toChat} />
       </Show>
       <nav aria-label={t("frame.tabs")}>
         <ul>

@@ -24,15 +24,15 @@ import { closeOverlay, openOverlay, whenLoaded } from "../state/overlay";
 import { type FileCommand, fileCommands, showChat, toggleSplit } from "../state/panes";
 import { type Chat, canSkip, isBusy } from "../state/session/chat";
 import type { SessionStore } from "../state/session/store";
-import { newTerminal, pane, shiftTab, stepTab } from "../state/strip";
-import { stripOf } from "../state/tabs";
+import { newTerminal, pane, reopenTab, shiftTab, stepTab } from "../state/strip";
+import { lastClosed, stripOf } from "../state/tabs";
 import { worktreeOf } from "../state/workspaces";
 import { copyText } from "../ui/clipboard";
 import { focusSoon } from "../ui/focus";
 import { Lazy } from "../ui/Lazy";
 import { narrow, touch } from "../ui/media";
 import { toast, toastProblem } from "../ui/toast";
-import { close, FindBar, lazily, openView } from "./later";
+import { close, closeOthers, FindBar, lazily, openView } from "./later";
 
 const Inbox = lazy(() => import("../features/inbox/Inbox"));
 
@@ -128,14 +128,6 @@ function rewindLast(session: SessionStore) {
   const item = session.view.items.findLast(({ kind }) => kind === "user");
   if (item) return lazily((views) => views.withdraw(session, item.id).catch(toastProblem));
   openView((views) => <views.Tree session={session} />);
-}
-
-/** A terminal or an unsaved file would have to ask. */
-function closeOthers() {
-  const kept = [sessionId(), pane()?.id];
-  for (const { id, kind, unsaved } of stripOf(workspaceId())) {
-    if (!kept.includes(id) && kind !== "terminal" && !unsaved) close(id);
-  }
 }
 
 function dictate(chat: Chat) {
@@ -318,7 +310,8 @@ provideActions({
   usage: { commands: ["session"], ...inChat((chat) => openView((views) => <views.UsageView chat={chat} />)) },
   reload: { commands: ["reload"], ...inChat((chat) => chat.options.reload().then(() => toast(t("frame.reloaded")))) },
   close: { keys: "Alt+W", commands: ["close", "quit"], run: () => close() },
-  closeOthers: { enabled: () => stripOf(workspaceId()).length > 1, run: closeOthers },
+  closeOthers: { enabled: () => stripOf(workspaceId()).length > 1, run: () => closeOthers(sessionId(), pane()?.id) },
+  reopen: { keys: "Alt+Shift+W", ...inOne(() => lastClosed(workspaceId()), reopenTab) },
   nextTab: { keys: "Alt+]", run: () => stepTab(1) },
   previousTab: { keys: "Alt+[", run: () => stepTab(-1) },
   moveTabLeft: { keys: "Alt+Shift+PageUp", run: () => shiftTab(-1) },

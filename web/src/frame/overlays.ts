@@ -34,3 +34,4 @@ export { startInWorktree } from "../features/worktrees/start";
 export { AttachMenu } from "./AttachMenu";
 export { closePane } from "./closePane";
 export { SessionMenu } from "./SessionMenu";
+export { TabMenu } from "./TabMenu";

@@ -115,6 +115,7 @@ export default {
   "action.reload": "Reload models, skills and extensions",
   "action.close": "Close tab",
   "action.closeOthers": "Close other tabs",
+  "action.reopen": "Reopen the closed tab",
   "action.nextTab": "Next tab",
   "action.previousTab": "Previous tab",
   "action.moveTabLeft": "Move the tab left",

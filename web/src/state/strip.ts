@@ -2,7 +2,7 @@
 import { call } from "../protocol/connection";
 import { sessionId, showSession, workspaceId } from "./navigation";
 import { dropPane, paneActive, paneId, showPane, split } from "./panes";
-import { addTab, moveTab, stripOf } from "./tabs";
+import { addTab, moveTab, stripOf, type Tab } from "./tabs";
 
 /** The file or terminal that shows. */
 export const pane = () => stripOf(workspaceId()).find(({ id }) => id === paneId());
@@ -10,6 +10,8 @@ export const chatCovered = () => Boolean(pane()) && !split();
 export const inPane = () => chatCovered() || (Boolean(pane()) && paneActive());
 
 export const currentTab = () => (inPane() ? paneId() : sessionId());
+
+const showTab = ({ id, kind }: Tab) => (kind ? showPane : showSession)(id);
 
 function place() {
   const open = stripOf(workspaceId());
@@ -19,12 +21,17 @@ function place() {
 export function stepTab(step: 1 | -1) {
   const { open, index } = place();
   const next = open.at((index + step) % open.length);
-  if (next) (next.kind ? showPane : showSession)(next.id);
+  if (next) showTab(next);
 }
 
 export function shiftTab(step: 1 | -1) {
   const { open, index } = place();
   moveTab(open[index]?.id, open[index + step]?.id);
+}
+
+export function reopenTab(tab: Tab) {
+  addTab(tab);
+  showTab(tab);
 }
 
 export async function newTerminal(workspace: string) {
@@ -37,6 +44,7 @@ export async function newTerminal(workspace: string) {
 export async function matchTerminals(workspace: string) {
   const known = stripOf(workspace).filter(({ kind }) => kind === "terminal");
   const { terminals } = await call("terminal.list", { workspace });
-  for (const { id } of known) if (!terminals.some((one) => one.id === id)) dropPane(id);
+  // The one that shows stays, and says what became of it.
+  for (const { id } of known) if (id !== paneId() && !terminals.some((one) => one.id === id)) dropPane(id);
   for (const terminal of terminals) addTab({ ...terminal, kind: "terminal" });
 }

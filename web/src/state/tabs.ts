@@ -19,8 +19,8 @@ const [lastWorkspace, updateLastWorkspace] = stored("lastWorkspace", "");
 export { lastWorkspace, tabs };
 
 /** A workspace and its worktrees share their sessions' tabs. Each has its own files and terminals. */
-export const stripOf = (workspace: string | undefined) =>
-  tabs().filter((tab) => (tab.kind ? tab.workspace === workspace : homeOf(tab.workspace) === homeOf(workspace)));
+export const stripOf = (workspace: string | undefined, among = tabs()) =>
+  among.filter((tab) => (tab.kind ? tab.workspace === workspace : homeOf(tab.workspace) === homeOf(workspace)));
 
 /** The sessions among them. */
 export const tabsIn = (workspace: string | undefined) => stripOf(workspace).filter(({ kind }) => !kind);
@@ -60,4 +60,16 @@ export function moveTab(id = "", to = "") {
 
 export function dropTab(id: string) {
   updateTabs((all) => all.filter((tab) => tab.id !== id));
+}
+
+const closed: Tab[] = [];
+
+/** A terminal's shell ends with its tab, and a session without a message has nothing to come back to. */
+export function noteClosed(tab: Tab) {
+  if (tab.kind ? tab.kind !== "terminal" : tab.title) closed.push({ ...tab, unsaved: false });
+}
+
+export function lastClosed(workspace: string | undefined): Tab | undefined {
+  const isOpen = ({ id, path }: Tab) => stripOf(workspace).some((tab) => (path ? tab.path === path : tab.id === id));
+  return stripOf(workspace, closed).findLast((tab) => !isOpen(tab));
 }

@@ -32,7 +32,7 @@ async function download(page: Page, format: string): Promise<string> {
 }
 
 test("an edited message keeps its image and the draft, and the old branch stays", async ({ page, rig }) => {
-  await rig.script([say("A walrus."), say("A seal.")]);
+  await rig.script([say("A walrus."), say("A `seal`.")]);
   const session = await openApp(page, rig, await writeChain(rig, ["First", "Done."]));
   const buffer = await page.screenshot({ clip: { x: 0, y: 0, width: 40, height: 40 } });
   await page.locator("#attach-files").setInputFiles({ name: "shot.png", mimeType: "image/png", buffer });
@@ -58,7 +58,7 @@ test("an edited message keeps its image and the draft, and the old branch stays"
 
   // A hit on another branch opens the tree there.
   await send(page, "/search seal");
-  await page.getByRole("option", { name: "A seal." }).click();
+  await page.getByRole("option", { name: "seal" }).last().click();
   await expect(node(page, "A seal.")).toHaveAttribute("aria-selected", "true");
   await button(page, "Label").click();
   await page.getByRole("textbox", { name: "Label" }).fill("second try");

@@ -159,6 +159,7 @@ test("one prompt goes to three models, and one of them is kept", async ({ page, 
     await expect(column(name)).toContainText(/\$0\.\d*[1-9].*Finished.*speaks Italian now.*greet\.js/s);
   }
   await expect(thinker).toContainText(word);
+  await expect.poll(async () => (await rig.api("session.list", { filter: "unread" })).sessions).toEqual([]);
 
   await column("other/small").getByRole("button", { name: "Open session" }).click();
   await expect(button(page, /^Model: small/i)).toBeVisible();

@@ -49,7 +49,7 @@ pub fn render(item: &Item, look: Look) -> Vec<Line> {
             let (style, title) = match name {
                 Some("stopped") => (DIM, "Stopped"),
                 Some("length") => (WARNING, "The answer reached the model's output limit"),
-                Some("interrupted") => (WARNING, "Pi ended before the answer was finished"),
+                Some("interrupted") => (WARNING, "The answer was interrupted"),
                 _ => (BAD, "The request failed"),
             };
             let detail = lines(DIM, &item.text).map(|it| it.indented(2));

@@ -7,7 +7,7 @@ test("tokens", () => {
 });
 
 test("cost", () => {
-  expect([0, 0.0042, 0.5, 30.3312].map(formatCost).join(" ")).toBe("$0.00 $0.0042 $0.50 $30.33");
+  expect([0, 0.0042, 0.005, 0.5, 30.3312].map(formatCost).join(" ")).toBe("$0.00 $0.0042 $0.005 $0.50 $30.33");
 });
 
 test("duration", () => {

@@ -34,12 +34,13 @@ export function formatTokens(count: number): string {
 
 /** $30.33, and $0.0042 for what would round to nothing */
 export function formatCost(dollars: number): string {
-  const minimumFractionDigits = dollars > 0 && dollars < 0.01 ? 4 : 2;
+  const maximumFractionDigits = dollars < 0.01 ? 4 : 2;
   return formatNumber(dollars, {
     style: "currency",
     currency: "USD",
     currencyDisplay: "narrowSymbol",
-    minimumFractionDigits,
+    minimumFractionDigits: 2,
+    maximumFractionDigits,
   });
 }
 

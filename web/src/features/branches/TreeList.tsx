@@ -16,6 +16,10 @@ type Props = {
 
 export const isHere = (node: Node) => node.depth === 0 && node.ends;
 
+/** An answer's first words, without the commonest marks of Markdown. */
+const plain = ({ kind, text }: Node) =>
+  kind === "assistant" ? text.replace(/^#+ |`([^`]+)`|\*\*([^*]+)\*\*/g, "$1$2") : text;
+
 /** Rows are all of one height, so only those in view are drawn. */
 export function TreeList(props: Props) {
   const { rows } = props;
@@ -104,7 +108,7 @@ export function TreeList(props: Props) {
                   <Lanes node={node()} first={index === 0} trunk={trunkAt(index)} />
                   <span class="tree-who">{t(`tree.kind.${node().kind}`)}</span>{" "}
                   <span class="truncate" title={node().text}>
-                    {node().text || <i>{t("tree.blank")}</i>}
+                    {plain(node()) || <i>{t("tree.blank")}</i>}
                   </span>{" "}
                   <Show when={node().label}>
                     <span class="badge" data-tone="warning">

@@ -36,7 +36,7 @@ export default {
   "transcript.notice.retried": "{cause}, and the model was asked again",
   "transcript.notice.stopped": "Stopped",
   "transcript.notice.length": "The answer reached the model's output limit",
-  "transcript.notice.interrupted": "Pi ended before the answer was finished",
+  "transcript.notice.interrupted": "The answer was interrupted",
 
   "transcript.read.running": "Reading",
   "transcript.read.done": "Read",

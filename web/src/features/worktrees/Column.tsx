@@ -13,6 +13,7 @@ import { Notice } from "../../ui/Notice";
 import { oneAtATime } from "../../ui/oneAtATime";
 import { DiffView } from "../diff/DiffView";
 import { Markdown } from "../markdown/Markdown";
+import { lookedAt } from "../notices/presence";
 
 /** The hub tells of no single step of a run, so a running one is asked this often. */
 const RUNNING_EVERY_MS = 1500;
@@ -39,6 +40,10 @@ export function Column(props: { worktree: Worktree; onKeep: () => void }) {
   createEffect(on([live, () => hub.workspaceRevision], reload));
   const timer = setInterval(() => state() === "running" && !document.hidden && reload(), RUNNING_EVERY_MS);
   onCleanup(() => clearInterval(timer));
+
+  const isRead = createMemo(() => lookedAt() && state() === "idle");
+  // Nobody asked for this, so a failure only leaves the mark.
+  createEffect(() => isRead() && call("session.mark", { session, unread: false }).catch(() => {}));
 
   const text = createMemo(() => known()?.text);
   function tokens() {

@@ -47,7 +47,13 @@ impl ErrorCode {
             let middle = message.floor_char_boundary(500)..message.floor_char_boundary(message.len() - 500);
             message.replace_range(middle, "…");
         }
-        Error { code: self, message, hint: None }
+        // The system's words are all that Pi, git and the libraries have in common.
+        let is_full = ["No space left on device", "ENOSPC: no space"].iter().any(|words| message.contains(words));
+        Error {
+            code: self,
+            message,
+            hint: is_full.then(|| "The disk is full. Free some space, then try again.".into()),
+        }
     }
 
     pub fn http_status(self) -> u16 {

@@ -66,7 +66,7 @@ impl Session {
         self.transcript.relocate(&new, &self.record.cwd);
         self.record.file = new;
         // Deleting is how a full disk is made to work again, and the file's name alone says that it is in the trash.
-        or_warn(self.record.save(&self.hub.store));
+        self.or_save_later(self.record.save(&self.hub.store));
         self.hub.index.touch(&old);
         Ok(())
     }

@@ -87,6 +87,8 @@ pub struct Session {
     has_news: bool,
     /// They wait here while the disk is full.
     unstored_notes: VecDeque<(String, Note)>,
+    /// The store has missed a change of the record or the queue.
+    is_unsaved: bool,
     /// The MCP servers that a client has brought along.
     pub servers: BTreeMap<String, McpServer>,
     /// When it was last busy, or needed Pi.
@@ -136,6 +138,7 @@ impl Handle {
                 unattended: None,
                 has_news: false,
                 unstored_notes: VecDeque::new(),
+                is_unsaved: false,
                 servers: BTreeMap::new(),
                 used: Instant::now(),
             };
@@ -167,7 +170,7 @@ impl Handle {
 
     /// Whether nothing would be lost if the last handle went.
     pub fn is_forgotten(&self, after: Duration) -> bool {
-        let is_bare = |it: &Session| it.agent.is_none() && it.published.state == State::Idle;
+        let is_bare = |it: &Session| it.agent.is_none() && it.published.state == State::Idle && !it.is_unsaved;
         Arc::strong_count(&self.0) == 1 && self.read(|session| is_bare(session) && session.used.elapsed() > after)
     }
 }

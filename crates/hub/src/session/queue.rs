@@ -2,7 +2,6 @@
 //! and leaves only when Pi has stored it or an extension has handled it.
 
 use super::Session;
-use super::record::or_warn;
 use super::recovery::Recovery;
 use crate::now;
 use crate::store::{Json, Store};
@@ -82,17 +81,21 @@ impl Session {
         Ok(())
     }
 
-    /// After the store has been restored from a backup, which knows less than the open session does.
+    /// For a store that knows less than the open session: it was full, or has been restored from a backup.
     pub fn save_again(&mut self) {
         let (store, session) = (&self.hub.store, &self.record.id);
-        or_warn(self.record.save(store));
-        or_warn(store.transaction(|db| {
-            db.execute("DELETE FROM queue WHERE session = ?", [session])?;
-            self.queue.iter().try_for_each(|Entry { id, message, stage }| {
-                let rank = if let Stage::Sent(rank) | Stage::Taken(rank) = stage { Some(*rank as i64) } else { None };
-                db.execute("INSERT INTO queue VALUES (?, ?, ?, ?)", (id, session, Json(message), rank)).map(drop)
+        let saved = self.record.save(store).and_then(|()| {
+            store.transaction(|db| {
+                db.execute("DELETE FROM queue WHERE session = ?", [session])?;
+                self.queue.iter().try_for_each(|Entry { id, message, stage }| {
+                    let rank =
+                        if let Stage::Sent(rank) | Stage::Taken(rank) = stage { Some(*rank as i64) } else { None };
+                    db.execute("INSERT INTO queue VALUES (?, ?, ?, ?)", (id, session, Json(message), rank)).map(drop)
+                })
             })
-        }));
+        });
+        self.is_unsaved &= saved.is_err();
+        self.or_save_later(saved);
     }
 
     pub fn enqueue_for_script(&mut self, text: String) -> Result<()> {
@@ -138,7 +141,9 @@ impl Session {
 
     fn take(&mut self, wanted: impl Fn(&Entry) -> bool) -> Vec<Entry> {
         let taken: Vec<_> = self.queue.extract_if(.., |entry| wanted(entry)).collect();
-        taken.iter().for_each(|entry| or_warn(self.hub.store.execute("DELETE FROM queue WHERE id = ?", [entry.id])));
+        for entry in &taken {
+            self.or_save_later(self.hub.store.execute("DELETE FROM queue WHERE id = ?", [entry.id]));
+        }
         taken
     }
 
@@ -272,7 +277,7 @@ impl Session {
 
     fn put_back(&mut self, index: usize) {
         self.queue[index].stage = Stage::Waiting;
-        or_warn(self.hub.store.execute("UPDATE queue SET rank = NULL WHERE id = ?", [self.queue[index].id]));
+        self.or_save_later(self.hub.store.execute("UPDATE queue SET rank = NULL WHERE id = ?", [self.queue[index].id]));
     }
 
     /// At the end of a run: queues again what Pi took but did not use. True if there was any.

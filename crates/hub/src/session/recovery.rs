@@ -38,7 +38,7 @@ fn refusal(message: String) -> Error {
         Some(500..=599) => Some("The provider has a problem of its own. Wait, or retry with another model."),
         _ => None,
     };
-    Error { hint: hint.map(String::from), ..ErrorCode::Failed.because(message) }
+    hint.into_iter().fold(ErrorCode::Failed.because(message), Error::hint)
 }
 
 impl Session {
@@ -127,7 +127,17 @@ impl Session {
         if (&problem, self.work.run, own) != (&record.problem, record.streamed.is_some(), record.own) {
             (record.problem, record.own) = (problem, own);
             record.streamed = self.work.run.then(|| record.streamed.take().unwrap_or_default());
-            or_warn(record.save(&self.hub.store));
+            self.or_save_later(self.record.save(&self.hub.store));
+        }
+        if self.is_unsaved {
+            self.save_again();
+        }
+    }
+
+    /// For a change of the record or the queue that has happened whether or not it could be stored.
+    pub(super) fn or_save_later<T>(&mut self, saved: Result<T>) {
+        if saved.is_err() && !std::mem::replace(&mut self.is_unsaved, true) {
+            or_warn(saved);
         }
     }
 
@@ -136,7 +146,7 @@ impl Session {
             self.later(KEEPING, |session| {
                 if std::mem::take(&mut session.work.is_keeping) && session.work.run {
                     session.record.streamed = Some(session.transcript.unstored());
-                    or_warn(session.record.save(&session.hub.store));
+                    session.or_save_later(session.record.save(&session.hub.store));
                 }
             });
         }

@@ -141,6 +141,30 @@ async fn a_full_disk_refuses_a_prompt_clearly_and_works_again_once_there_is_room
 }
 
 #[tokio::test]
+async fn what_happened_while_the_disk_was_full_is_stored_once_there_is_room() {
+    let rig = Rig::new().await;
+    let script = r#"mount -t tmpfs -o size=8m none "$PIAZZA_DATA_DIR" && exec "$@""#;
+    let server = rig.serve_under(rig.command("unshare", &["-rm", "sh", "-c", script, "sh", PIAZZA])).await;
+    let data = format!("/proc/{}/root{}/data", server.child.id().unwrap(), rig.home.path.display());
+    let session = server.create().await;
+    rig.model.script([Reply::of([Step::text("Working"), Step::wait("go")])]);
+    session.prompt("One").await;
+    session.shows("Working").await;
+    session.call("session.prompt", json!({"text": "Rather not", "mode": "followUp"})).await;
+    assert!(fs::write(format!("{data}/ballast"), vec![0; 8 << 20]).is_err());
+    session.call("queue.remove", json!({"id": session.read().await["queue"][0]["id"]})).await;
+    rig.model.open("go");
+    session.settles("idle").await;
+    fs::remove_file(format!("{data}/ballast")).unwrap();
+    let before = session.read().await;
+    // The small disk goes with its hub.
+    rig.sh(&format!("cp {data}/private/state.db {data}/private/state.db-wal ~/data/private"));
+    server.end("KILL").await;
+    let after = rig.serve().await.session(&before["id"]).read().await;
+    assert_eq!((outline(&after), &after["state"], &after["queue"]), (outline(&before), &json!("idle"), &json!([])));
+}
+
+#[tokio::test]
 async fn an_entry_that_did_not_fit_on_the_disk_leaves_nothing_in_pis_file() {
     let rig = Rig::new().await;
     let script = r#"mkdir -p ~/.pi/agent/sessions && mount -t tmpfs -o size=1m none ~/.pi/agent/sessions && exec "$@""#;
@@ -150,7 +174,7 @@ async fn an_entry_that_did_not_fit_on_the_disk_leaves_nothing_in_pis_file() {
     let ballast = format!("/proc/{}/root{}/.pi/agent/sessions/x", server.child.id().unwrap(), rig.home.path.display());
     assert!(fs::write(&ballast, vec![0; 1 << 20]).is_err());
     session.prompt(&long).await;
-    session.settles("held").await;
+    assert_has(&session.settles("held").await["problem"], "The disk is full");
     fs::remove_file(ballast).unwrap();
     session.call("session.retry", json!({})).await;
     let view = session.settles("idle").await;

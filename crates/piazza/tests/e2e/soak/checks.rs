@@ -2,7 +2,7 @@
 
 use super::Soak;
 use crate::rig::*;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::{fmt, fs};
 
 /// With the user's own changes, which no rewind may take.
@@ -10,6 +10,7 @@ const GIT_STATE: [&str; 8] =
     ["HEAD", "index", "config", "logs/HEAD", "refs/heads/main", "index.lock", "../README.md", "../staged.txt"];
 
 /// What the clients have done and been told.
+#[derive(Default)]
 pub struct Ledger {
     pub sent: Vec<Value>,
     /// Sessions and texts.
@@ -17,6 +18,8 @@ pub struct Ledger {
     /// By Stop.
     pub returned: Vec<String>,
     pub approved: Vec<String>,
+    /// How often, by method.
+    pub succeeded: BTreeMap<&'static str, usize>,
     git: Vec<Option<Vec<u8>>>,
 }
 
@@ -28,7 +31,7 @@ fn git_state(rig: &Rig) -> Vec<Option<Vec<u8>>> {
 
 impl Ledger {
     pub fn new(rig: &Rig) -> Self {
-        Self { sent: vec![], acknowledged: BTreeSet::new(), returned: vec![], approved: vec![], git: git_state(rig) }
+        Self { git: git_state(rig), ..Self::default() }
     }
 
     pub fn acknowledge(&mut self, prompt: &Value) {
@@ -39,7 +42,8 @@ impl Ledger {
 impl fmt::Display for Ledger {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let [prompts, returned, approved] = [self.acknowledged.len(), self.returned.len(), self.approved.len()];
-        write!(f, "{prompts} prompts were acknowledged, {returned} returned by Stop, and {approved} commands approved")
+        write!(f, "{prompts} prompts acknowledged, {returned} returned by Stop, {approved} commands approved, ")?;
+        write!(f, "calls that succeeded: {:?}", self.succeeded)
     }
 }
 
@@ -57,19 +61,35 @@ pub fn same_items(left: &Value, right: &Value) {
     );
 }
 
-/// The prompts, answers, thoughts and calls of the branch that the file ends in, as far back as the view goes.
+/// The prompts, answers, thoughts, calls and results of the branch that the file ends in, as far back as the view goes.
 fn same_as_stored(view: &Value, entries: &[Value]) {
     let parent = |child: &&Value| entries.iter().find(|entry| entry["id"] == child["parentId"]);
     let messages = std::iter::successors(entries.last(), parent).map(|entry| &entry["message"]);
-    let spoken = messages.filter(|message| message["role"] == "user" || message["role"] == "assistant");
+    let spoken = messages.clone().filter(|message| message["role"] == "user" || message["role"] == "assistant");
     let blocks = spoken.flat_map(|message| list(&message["content"]).iter().rev());
-    let words = |block: &'_ Value| ["text", "thinking", "name"].iter().find_map(|it| block.get(it)).cloned();
+    // A call that was stopped early lacks some.
+    let arguments = [("command", ""), ("path", "."), ("content", "")];
+    let subject = |call: &Value| json!(arguments.map(|(name, usual)| call[name].as_str().unwrap_or(usual)));
+    let words = |block: &'_ Value| {
+        let result = messages.clone().find(|it| it["role"] == "toolResult" && it["toolCallId"] == block["id"]);
+        let output = result.map_or(json!(""), |it| it["content"][0]["text"].clone());
+        let call = || block.get("name").map(|name| json!([name, subject(&block["arguments"]), output]));
+        block.get("text").or(block.get("thinking")).cloned().or_else(call)
+    };
     let stored: Vec<_> = blocks.filter_map(words).filter(|words| words != "").collect();
     // An id with a plus is Piazza's own note of what Pi did not live to store.
     let items =
         list(&view["items"]).iter().rev().filter(|it| it["kind"] != "notice" && !it["id"].to_string().contains('+'));
-    let shown: Vec<_> = items.map(|it| it[if it["kind"] == "tool" { "name" } else { "text" }].clone()).collect();
-    let starts = |all: &[Value]| Vec::from_iter(all.iter().map(|it| format!("{:.40}", it.to_string())));
+    let shown: Vec<_> = items
+        .map(|it| {
+            if it["kind"] == "tool" {
+                json!([it["name"], subject(&it["call"]), it["text"]])
+            } else {
+                it["text"].clone()
+            }
+        })
+        .collect();
+    let starts = |all: &[Value]| Vec::from_iter(all.iter().map(|it| format!("{:.160}", it.to_string())));
     let is_same = if view["earlier"].is_null() { stored == shown } else { stored.starts_with(&shown) };
     assert!(is_same, "newest first, the file has {:?}\nand the view {:?}", starts(&stored), starts(&shown));
 }
@@ -81,17 +101,18 @@ fn brief(view: &Value) -> Vec<String> {
 impl Soak {
     pub(super) async fn check(&mut self) {
         for id in self.sessions.clone() {
-            let view = self.server.session(&id).read().await;
+            let mut view = self.server.session(&id).read().await;
             self.check_with_file(&view).await;
             for client in self.clients.iter_mut().filter(|it| it.session == id && it.stalled_until <= self.step) {
-                client.socket.until(|own| own["seq"].as_u64() >= view["seq"].as_u64()).await;
+                // A snapshot may take it further than the view.
+                while client.socket.view["seq"] != view["seq"] {
+                    view = self.server.session(&id).read().await;
+                    client.socket.until(|own| own["seq"].as_u64() >= view["seq"].as_u64()).await;
+                }
                 client.socket.patches.clear();
-                // A snapshot may have taken it further.
-                if client.socket.view["seq"] == view["seq"] {
-                    same_items(&client.socket.view, &view);
-                    for field in ["state", "queue", "approvals", "problem", "usage"] {
-                        assert_eq!(client.socket.view[field], view[field], "{field}");
-                    }
+                same_items(&client.socket.view, &view);
+                for field in ["state", "queue", "approvals", "problem", "usage"] {
+                    assert_eq!(client.socket.view[field], view[field], "{field}");
                 }
             }
         }

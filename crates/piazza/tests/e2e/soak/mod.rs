@@ -8,6 +8,7 @@ use crate::socket::Socket;
 use checks::Ledger;
 use fastrand::Rng;
 use std::fs;
+use std::iter::repeat_with;
 use std::path::PathBuf;
 use std::pin::pin;
 use std::time::Duration;
@@ -72,6 +73,7 @@ struct Soak {
     sessions: Vec<Value>,
     clients: Vec<Client>,
     ledger: Ledger,
+    /// Seeded anew for each step, since how much a step draws depends on what it finds.
     random: Rng,
     step: usize,
     /// The gate at which answers pause now.
@@ -87,7 +89,7 @@ async fn serve(rig: &Rig, disk: &Child) -> Server {
 }
 
 impl Soak {
-    async fn start(seed: u64) -> Self {
+    async fn start() -> Self {
         let rig = Rig::new().await;
         rig.home.pi_settings(json!({"retry": {"baseDelayMs": 20, "maxRetries": 1}}));
         rig.sh("echo staged > staged.txt; git add staged.txt; echo edited >> README.md");
@@ -95,7 +97,7 @@ impl Soak {
             mount --bind disk/data data; mount --bind disk/sessions .pi/agent/sessions; echo; exec sleep infinity";
         let mut disk = rig.command("unshare", &["-rm", "sh", "-ec", mount]).spawn().unwrap();
         disk.stdout.as_mut().unwrap().read_u8().await.unwrap();
-        let (server, ledger, random) = (serve(&rig, &disk).await, Ledger::new(&rig), Rng::with_seed(seed));
+        let (server, ledger, random) = (serve(&rig, &disk).await, Ledger::new(&rig), Rng::new());
         server.call("runtime.install", json!({})).await;
         let mut soak =
             Self { rig, disk, server, sessions: vec![], clients: vec![], ledger, random, step: 0, gate: 0, room_at: 0 };
@@ -208,7 +210,7 @@ impl Soak {
         let id = self.sessions[slot].clone();
         eprintln!("{}: {action:?} in session {slot}, which is {}", self.step, view["state"]);
         // A session may have moved on since it was read, so its answer may be a refusal.
-        let attempt = async |soak: &Self, method: &str, params: Value| {
+        let attempt = async |soak: &mut Self, method: &'static str, params: Value| {
             let session = soak.server.session(&id);
             let mut call = pin!(session.attempt(method, params));
             let (status, reply) = match timeout(FROZEN_FOR, &mut call).await {
@@ -219,6 +221,8 @@ impl Soak {
                 }
             };
             eprintln!("    {method}: {status} {}", reply["error"]["message"]);
+            assert!(status < 500 || reply.to_string().contains("disk is full"), "{reply}");
+            *soak.ledger.succeeded.entry(method).or_default() += usize::from(status == 200);
         };
         match action {
             Action::Prompt => {
@@ -330,30 +334,36 @@ impl Soak {
     }
 }
 
+/// The first half has every action. A leak shows only in a process that lasts, so the second half has one.
+fn plan(steps: usize, random: &mut Rng) -> Vec<Action> {
+    let weighted: Vec<_> = WEIGHTS.into_iter().flat_map(|(action, weight)| vec![action; weight]).collect();
+    let mut drawing = random.fork();
+    let mut drawn = repeat_with(|| *drawing.choice(&weighted).unwrap());
+    let mut plan = Vec::from_iter(WEIGHTS.map(|(action, _)| action).into_iter().chain(&mut drawn).take(steps / 2));
+    random.shuffle(&mut plan);
+    plan.extend(drawn.filter(|action| *action != Action::KillPiazza).take(steps - steps / 2));
+    plan
+}
+
 #[tokio::test]
 async fn random_actions_and_faults_break_no_promise() {
     let number = |name: &str, usual: usize| std::env::var(name).map_or(usual, |it| it.parse().unwrap());
-    let (steps, mut soak) = (number("SOAK_STEPS", 60), Soak::start(number("SOAK_SEED", 1) as u64).await);
-    let actions: Vec<_> = WEIGHTS.into_iter().flat_map(|(action, weight)| vec![action; weight]).collect();
-    let mut warm = [0; 2];
-    while soak.step < steps {
-        let action = *soak.random.choice(&actions).unwrap();
-        // A leak shows only in a process that lasts, so the second half has one.
-        if action != Action::KillPiazza || soak.step < steps / 2 {
-            soak.step += 1;
-            soak.act(action).await;
-            sleep(Duration::from_millis(soak.random.u64(..80))).await;
-            soak.check().await;
-            warm = if soak.step == steps * 2 / 3 { soak.holdings().await } else { warm };
+    let (steps, mut random) = (number("SOAK_STEPS", 150), Rng::with_seed(number("SOAK_SEED", 1) as u64));
+    let (mut soak, mut held) = (Soak::start().await, Vec::new());
+    for action in plan(steps, &mut random) {
+        (soak.step, soak.random) = (soak.step + 1, random.fork());
+        soak.act(action).await;
+        sleep(Duration::from_millis(soak.random.u64(..80))).await;
+        soak.check().await;
+        if soak.step > steps / 2 && (steps - soak.step).is_multiple_of((steps / 10).max(20)) {
+            held.push(soak.holdings().await);
         }
     }
-    let [memory, descriptors] = soak.holdings().await;
-    eprintln!(
-        "{}. Memory went from {} to {memory} kB, and descriptors from {} to {descriptors}.",
-        soak.ledger, warm[0], warm[1]
-    );
+    eprintln!("{}. Kilobytes and descriptors in the second half: {held:?}", soak.ledger);
+    let ([warm_memory, warm_descriptors], [memory, descriptors]) = (held[0], held[held.len() - 1]);
     // Each live Pi has some, and how many there are is chance.
-    assert!(descriptors <= warm[1] + 30 && memory <= warm[0] + 15_000);
+    assert!(descriptors <= warm_descriptors + 30 && memory <= warm_memory + 15_000);
+    assert!(steps < 500 || soak.ledger.succeeded.values().all(|count| *count > 0), "a method was only refused");
     signal("TERM", soak.server.child.id().unwrap());
     soak.server.child.wait().await.unwrap();
     soak.check_processes().await;

@@ -15,9 +15,10 @@ pub enum Inner {
 
 pub const SHELLS: [&str; 7] = ["bash", "sh", "zsh", "dash", "ksh", "ash", "fish"];
 /// Programs that start nothing, write nothing and connect nowhere, whatever their words.
-pub const INERT: [&str; 10] = ["cat", "echo", "grep", "head", "ls", "pwd", "sleep", "tail", "true", "wc"];
+pub const INERT: [&str; 14] =
+    [":", "cat", "echo", "exit", "false", "grep", "head", "ls", "pwd", "seq", "sleep", "tail", "true", "wc"];
 /// More that write no file.
-pub const QUIET: [&str; 9] = ["[", ":", "date", "exit", "false", "printf", "seq", "test", "wait"];
+pub const QUIET: [&str; 5] = ["[", "date", "printf", "test", "wait"];
 
 /// `None` if the program starts nothing, or nothing that its words name.
 pub fn inner(program: &str, arguments: &[Word]) -> Option<Vec<Inner>> {

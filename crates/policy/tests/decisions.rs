@@ -149,6 +149,7 @@ fn always_remembers_a_narrow_rule() {
         ("", "network: cargo build", "network: cargo build | head", "network: cargo build; ./upload"),
         ("", "npm install", "npm install a 2>&1 | tail -5 > log", "npm install; curl https://example.invalid"),
         ("", "npm install", "cd src && npm install && echo done", "npm install && ./echo"),
+        ("", "npm install", "npm install || exit 3", "npm install || printf -v PATH ."),
         ("", "npm install && make", "npm install a; make", "npm install && $X"),
         ("", "git add x", "git add y && git status", "git add x; sh s.sh"),
         ("", "git add x", "git add $(ls)", "git add x; echo text > $FILE"),

@@ -88,7 +88,11 @@ async fn listen(client: Client, arguments: Arguments) -> Result<()> {
     let open = OpenWorkspace { path: places::absolute(&path)?, trust: arguments.trust.then_some(true) };
     let listen = Listen { host, port, base_path, public_url, proxies: Some(trusted_proxy), env: places::environment() };
     let listening = client.call::<method::hub_listen>(listen.clone()).await?;
-    let workspace = client.call::<method::workspace_open>(open).await?;
+    // A mistyped command is taken for a path.
+    let workspace = client.call::<method::workspace_open>(open).await.map_err(|error| match error.code {
+        ErrorCode::NotFound => error.hint("Name a folder or a workspace file. `piazza --help` lists the commands."),
+        _ => error,
+    })?;
     let link = format!("{}/?workspace={}#code={}", listening.url, workspace.id, listening.code);
     terminal::say(match listening.already {
         already if arguments.json => {

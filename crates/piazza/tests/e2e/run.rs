@@ -92,6 +92,7 @@ async fn the_exit_status_tells_failure_from_misuse() {
     };
     check(&[], 2, "There is no prompt").await;
     check(&["Hi", "-C", "missing"], 2, "Could not open").await;
+    assert_has(rig.piazza(&["sesions", "-p", "0"]).await.stderr, "`piazza --help` lists the commands");
     check(&["Hi", "--session", "nothing"], 2, "There is no session").await;
     check(&["Hi", "--model", "scripted/nothing"], 2, "Model not found").await;
     check(&["Hi", "--thinking", "hard"], 2, "The levels are").await;

@@ -62,6 +62,19 @@ impl Home {
     }
 }
 
+impl Drop for Home {
+    /// A Pi outlives its killed server for a moment, and would make the folder anew.
+    fn drop(&mut self) {
+        let own = format!("HOME={}", self.path.display());
+        for process in fs::read_dir("/proc").into_iter().flatten().flatten() {
+            let environment = fs::read(process.path().join("environ")).unwrap_or_default();
+            if environment.split(|byte| *byte == 0).any(|it| it == own.as_bytes()) {
+                let _ = Command::new("sh").args(["-c", "kill -KILL $0"]).arg(process.file_name()).output();
+            }
+        }
+    }
+}
+
 pub(crate) fn target() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap().join("target")
 }

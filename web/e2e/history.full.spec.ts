@@ -203,3 +203,23 @@ test("switching workspace right after Send: the prompt lands in the session that
   expect(await sessionOf(page)).toBe(shown);
   expect(await rig.api("session.read", { session: shown })).toMatchObject({ workspace: shop.id, items: [], queue: [] });
 });
+
+test("the view stays at the end when that shrinks and grows within one frame", async ({ page, rig }) => {
+  await openApp(page, rig, await writeChain(rig, ["Go", "A line.\n\n".repeat(60)]));
+  await expect(page.getByText("A line.").last()).toBeInViewport();
+  const distance = await page.locator(".conversation").evaluate(async (scroller) => {
+    const tail = scroller.lastElementChild as HTMLElement;
+    const resize = (height: number) => {
+      tail.style.height = `${height}px`;
+      return scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop;
+    };
+    resize(100);
+    // The view has followed, and the event of that scroll is yet to come.
+    await new Promise((resolve) => new ResizeObserver(resolve).observe(tail));
+    resize(50);
+    resize(400);
+    for (let count = 0; count < 5; count++) await new Promise(requestAnimationFrame);
+    return resize(400);
+  });
+  expect(distance).toBeLessThan(2);
+});

@@ -78,7 +78,8 @@ export function DiffView(props: Props) {
     if (index === undefined || !next) return onScroll(list?.scrollOffset ?? 0);
     top = { row: next, index, offset: same < 0 ? 0 : offset };
     setCurrent(next.file);
-    list?.scrollToIndex(index, { offset: top.offset });
+    // The list's own `scrollToIndex` insists for a while, and would undo a scroll that the user is in the middle of.
+    scroller.scrollTop = (list?.getItemOffset(index) ?? 0) + top.offset;
   }
   createEffect(on(rows, keepPlace, { defer: true }));
 

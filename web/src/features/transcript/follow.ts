@@ -14,6 +14,8 @@ export function createFollow(initially: boolean, live = () => true) {
   const [away, setAway] = createSignal(false);
   let scroller: HTMLElement;
   let lastTop = 0;
+  /** Where the end was when the view last settled. What has been added since says nothing of the user. */
+  let lastEnd = 0;
   let lastInput = -Infinity;
   let pressed = false;
 
@@ -23,6 +25,7 @@ export function createFollow(initially: boolean, live = () => true) {
   function settle() {
     if (following() && !pressed) scroller.scrollTop = scroller.scrollHeight;
     lastTop = scroller.scrollTop;
+    lastEnd = lastTop + distance();
     setAway(!following() && distance() > NEAR);
   }
 
@@ -47,7 +50,7 @@ export function createFollow(initially: boolean, live = () => true) {
     const byUser = pressed || performance.now() - lastInput < INPUT_LASTS;
     if (distance() <= NEAR) {
       if (moved > 0) setFollowing(true);
-    } else if (moved < 0 && (byUser || distance() > FAR)) setFollowing(false);
+    } else if (moved < 0 && (byUser || lastEnd - scroller.scrollTop > FAR)) setFollowing(false);
     lastTop = scroller.scrollTop;
     setAway(!following() && distance() > NEAR);
   }

@@ -3,9 +3,8 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { McpServer } from "@agentclientprotocol/sdk";
 import { openEditor } from "./acp";
-import { expect, paused, promptsSent, type Rig, runs, say, test, untilIdle, writeChain, writes } from "./rig";
+import { expect, paused, promptsSent, type Rig, runs, say, test, tool, untilIdle, writeChain, writes } from "./rig";
 
-const tool = (name: string, input: object) => ({ steps: [{ tool: { name, arguments: input } }] });
 const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
 
 async function begin(rig: Rig, mcpServers: McpServer[] = []) {

@@ -1,29 +1,24 @@
-import { execFileSync } from "node:child_process";
-import { chmod, readFile, rm, symlink } from "node:fs/promises";
+import { chmod, rm, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import {
   button,
   expect,
   expectAccessible,
+  git,
   messageBox,
+  onDisk,
   openApp,
   promptsSent,
-  type Reply,
+  put,
   type Rig,
   rowsOf,
   say,
   test,
   untilIdle,
+  writes,
 } from "./rig";
 
-const put = (rig: Rig, path: string, content: string | Buffer) => rig.write(join(rig.project, path), content);
-const onDisk = (rig: Rig, path: string) => readFile(join(rig.project, path), "utf8");
-const git = (rig: Rig, ...args: string[]) =>
-  execFileSync("git", args, { cwd: rig.project, env: rig.env, encoding: "utf8", stdio: "pipe" }).trim();
-const writes = (path: string, content: string): Reply => ({
-  steps: [{ tool: { name: "write", arguments: { path, content } } }],
-});
 const head = (page: Page, path: string) => page.getByRole("group", { name: path, exact: true }).first();
 const line = (page: Page, text: string) => page.locator(".diff-line", { hasText: text });
 const box = (page: Page, name: string) => page.getByRole("textbox", { name, exact: true });
@@ -136,6 +131,17 @@ test("comments by mouse and keyboard survive a reload, and are sent as one revie
   await button(page, "Comment on old line 70").click();
   await button(page, "Add to review").click();
   await expectAccessible(page);
+
+  // The sidebar lists them too, and leads back to the diff.
+  const listed = page.getByRole("navigation", { name: "Comments" });
+  await page.getByRole("navigation", { name: "Tabs" }).getByRole("link").first().click();
+  await page.getByRole("radio", { name: "Comments" }).check();
+  await expect(listed).toContainText("2 not sent yet");
+  await listed.getByRole("button", { name: "Edit the comment" }).first().click();
+  await expect(box(page, "Comment")).toBeFocused();
+  await expect(box(page, "Comment")).toHaveValue("Use <i>digits</i>");
+  await page.keyboard.press("Escape");
+  await page.getByRole("radio", { name: "Sessions" }).check();
 
   await rig.script([say("Will do.")]);
   await button(page, "Finish review").click();

@@ -7,14 +7,15 @@ import {
   expect,
   expectAccessible,
   messageBox,
+  onDisk,
   openApp,
   paused,
   promptsSent,
-  type Reply,
-  type Rig,
+  put,
   say,
   send,
   test,
+  tool,
   untilIdle,
 } from "./rig";
 
@@ -23,9 +24,6 @@ const row = (page: Page, name: string) => page.getByRole("treeitem", { name, exa
 const editor = (page: Page) => page.locator(".cm-content");
 const lines = (page: Page) => page.locator(".cm-line");
 const pane = (page: Page) => page.locator(".pane");
-const put = (rig: Rig, path: string, content: string | Buffer) => rig.write(join(rig.project, path), content);
-const onDisk = (rig: Rig, path: string) => readFile(join(rig.project, path), "utf8");
-const tool = (name: string, given: object): Reply => ({ steps: [{ tool: { name, arguments: given } }] });
 
 async function goTo(page: Page, typed: string, path = typed) {
   await page.keyboard.press("Control+P");

@@ -2,10 +2,8 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { startProxy } from "./proxy";
-import { button, expect, expectAccessible, openApp, type Reply, type Rig, say, send, test, writeSession } from "./rig";
+import { button, expect, expectAccessible, openApp, put, say, send, test, tool, writeSession } from "./rig";
 
-const put = (rig: Rig, path: string, content: string) => rig.write(join(rig.project, path), content);
-const tool = (name: string, given: object): Reply => ({ steps: [{ tool: { name, arguments: given } }] });
 const file = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
 
 async function goTo(page: Page, path: string) {

@@ -1,9 +1,9 @@
 // The real binary and real Pi against the scripted model, in a home folder of the test's own.
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { statSync } from "node:fs";
-import { mkdir, readdir, utimes, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, utimes, writeFile } from "node:fs/promises";
 import { type AddressInfo, createServer } from "node:net";
 import { dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -212,13 +212,19 @@ export const say = (text: string): Reply => ({ steps: [{ text }] });
 /** A reply that streams a word and then waits for `rig.open("go")`. */
 export const paused: Reply = { steps: [{ text: "Working. " }, { wait: "go" }, { text: "Finished." }] };
 
-export const runs = (command: string, more: { access?: "network" | "outside"; reason?: string } = {}): Reply => ({
-  steps: [{ tool: { name: "bash", arguments: { command, ...more } } }],
-});
+export const tool = (name: string, input: object): Reply => ({ steps: [{ tool: { name, arguments: input } }] });
 
-export const writes = (path: string, content: string): Reply => ({
-  steps: [{ tool: { name: "write", arguments: { path, content } } }],
-});
+export const runs = (command: string, more: { access?: "network" | "outside"; reason?: string } = {}) =>
+  tool("bash", { command, ...more });
+
+export const writes = (path: string, content: string) => tool("write", { path, content });
+
+export const put = (rig: Rig, path: string, content: string | Buffer) => rig.write(join(rig.project, path), content);
+
+export const onDisk = (rig: Rig, path: string) => readFile(join(rig.project, path), "utf8");
+
+export const git = (rig: Rig, ...args: string[]) =>
+  execFileSync("git", args, { cwd: rig.project, env: rig.env, encoding: "utf8", stdio: "pipe" }).trim();
 
 /** A loopback port that nothing listens on. */
 export async function freePort(): Promise<number> {

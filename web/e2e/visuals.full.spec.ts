@@ -4,9 +4,8 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Page } from "@playwright/test";
-import { button, expect, expectAccessible, openApp, type Reply, say, send, test, untilIdle } from "./rig";
+import { button, expect, expectAccessible, openApp, say, send, test, tool, untilIdle } from "./rig";
 
-const tool = (name: string, input: object): Reply => ({ steps: [{ tool: { name, arguments: input } }] });
 const show = (title: string, source: string) => tool("show_artifact", { title, source });
 const figure = (page: Page, name: string) => page.getByRole("figure", { name, exact: true });
 const inside = (page: Page, name: string) => figure(page, name).frameLocator("iframe").first().frameLocator("iframe");

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -7,6 +6,7 @@ import {
   button,
   expect,
   expectAccessible,
+  git,
   messageBox,
   openApp,
   type Reply,
@@ -25,7 +25,6 @@ const bar = (page: Page) => page.getByRole("region", { name: "Worktree", exact: 
 const dialog = (page: Page, name: string | RegExp) => page.getByRole("dialog", { name });
 const read = (folder: string, path: string) => readFile(join(folder, path), "utf8");
 const worktreesOf = async (rig: Rig) => (await rig.api("worktree.list", {})).worktrees;
-const git = (rig: Rig, ...args: string[]) => execFileSync("git", args, { cwd: rig.project, env: rig.env });
 
 /** The one worktree, once the page shows it. */
 async function shown(page: Page, rig: Rig) {
@@ -112,7 +111,7 @@ test("a set-up command is shown first, and a discard lists all that it loses", a
   await confirm.click();
   await expect(bar(page)).toBeHidden();
   expect(existsSync(cwd)).toBe(false);
-  expect(String(git(rig, "branch"))).not.toContain(branch);
+  expect(git(rig, "branch")).not.toContain(branch);
 });
 
 test("a worktree without a message is reached and discarded from the sidebar", async ({ page, rig }) => {

@@ -7,16 +7,16 @@ import { shownIn } from "../../state/changes";
 import { liveSession } from "../../state/hub";
 import { findTab } from "../../state/tabs";
 import { createLoad, Loaded } from "../../ui/Loaded";
+import { ReviewFoot } from "../comments/ReviewFoot";
+import { reviewOf } from "../comments/review";
 import { Detail, SourceDetail } from "./Detail";
 import { createRounds } from "./live";
-import { ReviewFoot } from "./ReviewFoot";
 import { RoundDetail } from "./RoundDetail";
 import { RoundList } from "./RoundList";
-import { reviewOf } from "./review";
 import { inGit, WorkingTree } from "./WorkingTree";
 import "../../i18n/later";
 import "./changes.css";
-import "./feet.css";
+import "./commit.css";
 
 const roundOf = (shown: Shown | undefined) => (shown && "round" in shown ? shown : undefined);
 

@@ -9,6 +9,7 @@ import { workspace as shownWorkspace } from "../../state/navigation";
 import { folderName } from "../../state/workspaces";
 import { Button } from "../../ui/Button";
 import { matches } from "../../ui/keys";
+import { touch } from "../../ui/media";
 import { stored } from "../../ui/stored";
 import { dismiss, toasts } from "../../ui/toast";
 import { fileCount } from "../diff/DiffBar";
@@ -27,6 +28,7 @@ function branchOf(repository: GitRepository): string {
 
 export function CommitBox(props: Props) {
   const { workspace } = props;
+  let box!: HTMLTextAreaElement;
   const [root, setRoot] = createSignal<string>();
   const [busy, setBusy] = createSignal(false);
   const [result, setResult] = createSignal<{ failed: boolean; title: string; output: string }>();
@@ -42,6 +44,8 @@ export function CommitBox(props: Props) {
     // They would cover the result.
     toasts().forEach(dismiss);
     if (!ready()) return setResult({ failed: true, title: t("git.stageHow"), output: "" });
+    // The button is about to be disabled, and would drop the focus.
+    if (!touch()) box.focus();
     setBusy(true);
     setResult();
     try {
@@ -72,6 +76,7 @@ export function CommitBox(props: Props) {
         )}
       </Show>
       <textarea
+        ref={box}
         class="field"
         rows={Math.min(6, message().split("\n").length)}
         aria-label={t("git.message")}

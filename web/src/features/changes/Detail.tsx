@@ -11,9 +11,9 @@ import { openFile } from "../../state/panes";
 import { Button } from "../../ui/Button";
 import { Loaded } from "../../ui/Loaded";
 import { Notice } from "../../ui/Notice";
+import { commentingIn } from "../comments/ReviewFoot";
 import { DiffView } from "../diff/DiffView";
 import { createLive } from "./live";
-import { commentingIn } from "./ReviewFoot";
 import { revert } from "./undo";
 
 type Frame = { workspace: string; title: string; about?: JSX.Element; actions?: JSX.Element; children: JSX.Element };

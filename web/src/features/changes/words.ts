@@ -69,18 +69,6 @@ export default {
   "git.committed": "Committed {commit}",
   "git.failed": "The commit failed",
 
-  "review.place": "{path}:{lines}",
-  "review.oldPlace": "{path}:{lines} (old)",
-  "review.add": "Add to review",
-  "review.edit": "Edit the comment",
-  "review.one": "1 comment, not sent yet",
-  "review.count": "{count} comments, not sent yet",
-  "review.finish": "Finish review",
-  "review.title": "Your review",
-  "review.text": "Anything about the whole? (optional)",
-  "review.send": "Send review",
-  "review.sent": "The review was sent.",
-
   "undo.undo": "Undo",
   "undo.redo": "Redo",
   "undo.undone": "The changes were taken back.",

@@ -5,9 +5,8 @@ import { call } from "../../protocol/connection";
 import type { Comment } from "../../protocol/generated";
 import { chat } from "../../state/navigation";
 import { Button } from "../../ui/Button";
-import { isComposing } from "../../ui/keys";
-import { touch } from "../../ui/media";
 import { toastProblem } from "../../ui/toast";
+import { CommentBox } from "./CommentBox";
 import { recipient } from "./comments";
 import { SendCollected } from "./SendCollected";
 import "./comments.css";
@@ -53,28 +52,17 @@ export function CommentForm(props: Props) {
     setBusy(false);
   }
 
-  function onKeyDown(event: KeyboardEvent) {
-    if (isComposing(event)) return;
-    if (event.key === "Escape") close();
-    else if (event.key === "Enter" && !event.shiftKey && !touch()) void add(event.altKey);
-    else return;
-    event.preventDefault();
-  }
-
   return (
     <Show when={draft()} fallback={<SendCollected workspace={props.workspace} comments={props.comments} />}>
       {(written) => (
         <div class="comment-form">
           <blockquote class="comment-quote">{written().quote}</blockquote>
-          <textarea
+          <CommentBox
             ref={box}
-            class="field"
-            rows="2"
-            aria-label={t("comments.add")}
-            placeholder={t("comments.placeholder")}
-            value={written().text}
-            onInput={({ currentTarget }) => setDrafts(props.tab, { text: currentTarget.value })}
-            onKeyDown={onKeyDown}
+            text={written().text}
+            onInput={(text) => setDrafts(props.tab, { text })}
+            onEnter={({ altKey }) => add(altKey)}
+            onEscape={close}
           />
           <div>
             <small class="truncate">

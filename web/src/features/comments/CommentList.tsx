@@ -6,6 +6,8 @@ import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
 import { CommentCard, linesOf } from "./CommentCard";
 import { createComments } from "./comments";
+import { FinishReview, ReviewCard } from "./ReviewFoot";
+import { reviewOf } from "./review";
 import { SendCollected } from "./SendCollected";
 import "../../i18n/later";
 
@@ -13,6 +15,7 @@ import "../../i18n/later";
 export default function CommentList(props: { workspace: string }) {
   const { workspace } = props;
   const comments = createComments(workspace);
+  const inReview = () => reviewOf(workspace).read().comments;
   const current = () => comments.list().filter(({ state }) => state !== "resolved");
   const resolved = () => comments.list().filter(({ state }) => state === "resolved");
   const card = (comment: Comment) => (
@@ -32,12 +35,11 @@ export default function CommentList(props: { workspace: string }) {
             </Notice>
           )}
         </Show>
-        <For
-          each={current()}
-          fallback={<p class="slow">{t(comments.loaded() ? "comments.none" : "common.loading")}</p>}
-        >
-          {card}
-        </For>
+        <For each={inReview()}>{(comment) => <ReviewCard workspace={workspace} comment={comment} listed />}</For>
+        <For each={current()}>{card}</For>
+        <Show when={inReview().length + current().length === 0}>
+          <p class="slow">{t(comments.loaded() ? "comments.none" : "common.loading")}</p>
+        </Show>
         <Show when={resolved().length > 0}>
           <details>
             <summary>{t("comments.resolvedCount", { count: resolved().length })}</summary>
@@ -45,6 +47,7 @@ export default function CommentList(props: { workspace: string }) {
           </details>
         </Show>
       </div>
+      <FinishReview workspace={workspace} />
       <SendCollected workspace={workspace} comments={comments.list()} />
     </div>
   );

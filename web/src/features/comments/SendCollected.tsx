@@ -12,7 +12,7 @@ export function SendCollected(props: { workspace: string; comments: Comment[] })
   return (
     <Show when={count() > 0}>
       <div class="comments-collected">
-        <span class="truncate">{t("comments.collected", { count: count() })}</span>
+        <span class="truncate">{t("comments.unsent", { count: count() })}</span>
         <Button variant="primary" onClick={() => send().catch(toastProblem)}>
           {t("comments.sendAll")}
         </Button>

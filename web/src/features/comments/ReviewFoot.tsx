@@ -2,20 +2,21 @@ import Pencil from "lucide-solid/icons/pencil";
 import Trash from "lucide-solid/icons/trash";
 import { createEffect, createSignal, For, on, Show } from "solid-js";
 import { t } from "../../i18n";
+import { perform } from "../../state/actions";
 import { chat } from "../../state/navigation";
 import { showChat } from "../../state/panes";
 import { createAttempt } from "../../ui/attempt";
 import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
-import { isComposing, matches } from "../../ui/keys";
-import { touch } from "../../ui/media";
+import { focusSoon } from "../../ui/focus";
+import { matches } from "../../ui/keys";
 import { Notice } from "../../ui/Notice";
-import { toast } from "../../ui/toast";
-import { recipient } from "../comments/comments";
 import { type Draft, lastLine, type Quote } from "../diff/file";
 import type { Commenting } from "../diff/picking";
+import { CommentBox } from "./CommentBox";
+import { recipient } from "./comments";
 import { reviewOf } from "./review";
-import "../comments/comments.css";
+import "./comments.css";
 
 const [started, setStarted] = createSignal<void>(undefined, { equals: false });
 
@@ -24,16 +25,15 @@ function placeOf(quote: Quote): string {
   return t(quote.removed ? "review.oldPlace" : "review.place", { path: quote.path, lines });
 }
 
-const commentCount = (count: number) => t(count === 1 ? "review.one" : "review.count", { count });
-
-/** `listed` is for the dialog, where the lines do not show. */
-function Card(props: { workspace: string; comment: Draft; listed?: boolean; onEdit?: () => void }) {
+/** `listed` is for where the lines do not show. */
+export function ReviewCard(props: { workspace: string; comment: Draft; listed?: boolean; onEdit?: () => void }) {
   const { comment } = props;
   const review = reviewOf(props.workspace);
   function edit() {
     props.onEdit?.();
     review.edit(comment.id);
-    setStarted();
+    if (props.listed) perform("changes");
+    void focusSoon(".changes .comment-form textarea");
   }
   return (
     <article class="comment review-card" aria-label={placeOf(comment)}>
@@ -61,7 +61,7 @@ export function commentingIn(workspace: string): Commenting {
       review.start(quote);
       setStarted();
     },
-    card: (comment) => <Card workspace={workspace} comment={comment} />,
+    card: (comment) => <ReviewCard workspace={workspace} comment={comment} />,
   };
 }
 
@@ -75,14 +75,13 @@ function SendReview(props: { workspace: string; onClose: () => void }) {
     attempt(async () => {
       await review.send(await recipient());
       props.onClose();
-      toast(t("review.sent"));
       showChat();
     });
 
   return (
     <Form title={t("review.title")} onClose={props.onClose}>
       <For each={review.read().comments}>
-        {(comment) => <Card workspace={props.workspace} comment={comment} listed onEdit={props.onClose} />}
+        {(comment) => <ReviewCard workspace={props.workspace} comment={comment} listed onEdit={props.onClose} />}
       </For>
       <textarea
         class="field review-text"
@@ -106,59 +105,14 @@ function SendReview(props: { workspace: string; onClose: () => void }) {
   );
 }
 
-/** The comment that is being written, or else those that wait to be sent. */
-export function ReviewFoot(props: { workspace: string }) {
-  let box: HTMLTextAreaElement | undefined;
-  const review = reviewOf(props.workspace);
+export function FinishReview(props: { workspace: string }) {
   const [sending, setSending] = createSignal(false);
-  const count = () => review.read().comments.length;
-  const ready = () => Boolean(review.read().writing?.text.trim());
-  createEffect(on(started, () => box?.focus(), { defer: true }));
-
-  function close(keep: boolean) {
-    if (keep) review.collect();
-    else review.change({ writing: undefined });
-    document.querySelector<HTMLElement>(".changes .diff-rows")?.focus();
-  }
-
-  function onKeyDown(event: KeyboardEvent) {
-    if (isComposing(event)) return;
-    if (event.key === "Escape") close(false);
-    else if (event.key === "Enter" && !event.shiftKey && !touch()) ready() && close(true);
-    else return;
-    event.preventDefault();
-  }
-
+  const count = () => reviewOf(props.workspace).read().comments.length;
   return (
     <>
-      <Show when={review.read().writing}>
-        {(writing) => (
-          <div class="comment-form">
-            <textarea
-              ref={box}
-              class="field"
-              rows="2"
-              aria-label={t("comments.add")}
-              placeholder={t("comments.placeholder")}
-              value={writing().text}
-              onInput={({ currentTarget }) => review.change({ writing: { ...writing(), text: currentTarget.value } })}
-              onKeyDown={onKeyDown}
-            />
-            <div>
-              <small class="truncate">{placeOf(writing())}</small>
-              <Button variant="ghost" onClick={() => close(false)}>
-                {t("common.cancel")}
-              </Button>
-              <Button variant="primary" disabled={!ready()} onClick={() => close(true)}>
-                {t("review.add")}
-              </Button>
-            </div>
-          </div>
-        )}
-      </Show>
-      <Show when={count() > 0 && !review.read().writing}>
+      <Show when={count() > 0}>
         <div class="comments-collected">
-          <span class="truncate">{commentCount(count())}</span>
+          <span class="truncate">{t("comments.unsent", { count: count() })}</span>
           <Button variant="primary" onClick={() => setSending(true)}>
             {t("review.finish")}
           </Button>
@@ -168,5 +122,44 @@ export function ReviewFoot(props: { workspace: string }) {
         <SendReview workspace={props.workspace} onClose={() => setSending(false)} />
       </Show>
     </>
+  );
+}
+
+/** The comment that is being written, or else those that wait to be sent. */
+export function ReviewFoot(props: { workspace: string }) {
+  let box: HTMLTextAreaElement | undefined;
+  const review = reviewOf(props.workspace);
+  const ready = () => Boolean(review.read().writing?.text.trim());
+  createEffect(on(started, () => box?.focus(), { defer: true }));
+
+  function close(keep: boolean) {
+    if (keep) review.collect();
+    else review.change({ writing: undefined });
+    document.querySelector<HTMLElement>(".changes .diff-rows")?.focus();
+  }
+
+  return (
+    <Show when={review.read().writing} fallback={<FinishReview workspace={props.workspace} />}>
+      {(writing) => (
+        <div class="comment-form">
+          <CommentBox
+            ref={box}
+            text={writing().text}
+            onInput={(text) => review.change({ writing: { ...writing(), text } })}
+            onEnter={() => ready() && close(true)}
+            onEscape={() => close(false)}
+          />
+          <div>
+            <small class="truncate">{placeOf(writing())}</small>
+            <Button variant="ghost" onClick={() => close(false)}>
+              {t("common.cancel")}
+            </Button>
+            <Button variant="primary" disabled={!ready()} onClick={() => close(true)}>
+              {t("review.add")}
+            </Button>
+          </div>
+        </div>
+      )}
+    </Show>
   );
 }

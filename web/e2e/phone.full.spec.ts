@@ -254,7 +254,7 @@ test("a toast leaves a pane's buttons free", async ({ page, rig }) => {
   await expect(messageBox(page)).toBeVisible();
   expect(await page.evaluate(() => history.state)).toBeNull();
 
-  await button(page, "Show changes").tap();
+  await button(page, "Changes").tap();
   await expect(messageBox(page)).toBeHidden();
   await page.goBack();
   await expect(messageBox(page)).toBeVisible();

@@ -129,6 +129,10 @@ const toChat = () => (history.state?.pane ? history.back() : showChat());
 
 export function TabStrip() {
   const ids = () => stripOf(workspaceId()).map(({ id }) => id);
+  // On a phone the button would squeeze the tab that it leads to.
+  const changesInSight = () =>
+    pane()?.kind === "changes" ||
+    (narrow() && ids().length <= 2 && ids().some((id) => findTab(id)?.kind === "changes"));
   return (
     <header class="tabs">
       <Show when={!host}>
@@ -144,7 +148,7 @@ export function TabStrip() {
         <Button icon={MessageSquare} label={t("frame.toChat")} onClick={toChat} />
       </Show>
       <nav aria-label={t("frame.tabs")}>
-        <ul>
+        <ul class="fading">
           <For each={ids()}>{(id) => <Tab id={id} />}</For>
         </ul>
       </nav>
@@ -160,7 +164,7 @@ export function TabStrip() {
           <HostTag name={shownHost()} />
         </Button>
       </Show>
-      <Show when={canPerform("changes") && pane()?.kind !== "changes"}>
+      <Show when={canPerform("changes") && !changesInSight()}>
         <Button icon={FileDiff} label={t("action.changes")} onClick={() => perform("changes")} />
       </Show>
       <Show when={canPerform("split")}>

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { use } from "../i18n";
-import { formatCost, formatDate, formatDuration, formatTokens } from "./format";
+import { formatCost, formatDate, formatDuration, formatTokens, withoutMarks } from "./format";
 
 test("tokens", () => {
   expect([0, 999, 1234, 48_400, 999_600, 1_540_000, 2e9].map(formatTokens).join(" ")).toBe("0 999 1.2k 48k 1M 1.5M 2B");
@@ -21,4 +21,10 @@ test("all follow the locale", () => {
     "1,2k | 1.030,50\u00a0$ | 1,2s | 01.03.2027",
   );
   use({ locale: "en" });
+});
+
+test("a line without Markdown's marks", () => {
+  expect(withoutMarks("## A **bold** `name` in **/*.ts | a | |:--|---| ```js 2 ** 3 ```")).toBe(
+    "A bold name in **/*.ts | a |   2 ** 3 ",
+  );
 });

@@ -64,3 +64,7 @@ export function formatTime(time: number): string {
   const today = new Date(time).toDateString() === new Date().toDateString();
   return formatDate(time, today ? { timeStyle: "short" } : { dateStyle: "medium" });
 }
+
+/** For a line out of an answer, which is too short to be drawn as Markdown. */
+export const withoutMarks = (markdown: string) =>
+  markdown.replace(/^#+ |```\w*|`|\|(?: ?:?-+:? ?\|)+|\*\*(\w[^*]*)\*\*/g, "$1");

@@ -2,6 +2,7 @@ import Tag from "lucide-solid/icons/tag";
 import { createEffect, createMemo, createSignal, For, on, onCleanup, onMount, Show, untrack } from "solid-js";
 import { t } from "../../i18n";
 import type { Node } from "../../protocol/generated";
+import { withoutMarks } from "../../ui/format";
 import { Lanes, ROW_REM } from "./Lanes";
 import type { createTreeRows } from "./treeRows";
 
@@ -16,9 +17,7 @@ type Props = {
 
 export const isHere = (node: Node) => node.depth === 0 && node.ends;
 
-/** An answer's first words, without the commonest marks of Markdown. */
-const plain = ({ kind, text }: Node) =>
-  kind === "assistant" ? text.replace(/^#+ |`([^`]+)`|\*\*([^*]+)\*\*/g, "$1$2") : text;
+const plain = ({ kind, text }: Node) => (kind === "assistant" ? withoutMarks(text) : text);
 
 /** Rows are all of one height, so only those in view are drawn. */
 export function TreeList(props: Props) {

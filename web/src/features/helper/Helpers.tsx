@@ -1,6 +1,7 @@
 import { For } from "solid-js";
 import { t } from "../../i18n";
 import { useHostCall } from "../../state/hostScope";
+import { SwitchRow } from "../../ui/SwitchRow";
 import "../../i18n/later";
 import type { ModelRef, WriteSettings } from "../../protocol/generated";
 import { createLoad, Loaded } from "../../ui/Loaded";
@@ -51,18 +52,13 @@ export function Helpers() {
             value={known().settings.helperModel}
             onChange={(helperModel) => write({ helperModel })}
           />
-          <label class="form-row">
-            <span>
-              {t("helper.suggest")}
-              <small>{t("helper.suggest.hint")}</small>
-            </span>
-            <input
-              type="checkbox"
-              disabled={!known().settings.helperModel}
-              checked={known().settings.suggestPrompts}
-              onChange={(event) => write({ suggestPrompts: event.currentTarget.checked })}
-            />
-          </label>
+          <SwitchRow
+            label={t("helper.suggest")}
+            hint={t("helper.suggest.hint")}
+            disabled={!known().settings.helperModel}
+            on={known().settings.suggestPrompts}
+            onChange={(suggestPrompts) => write({ suggestPrompts })}
+          />
           <h3>{t("helper.images")}</h3>
           <ModelField
             label={t("helper.image")}

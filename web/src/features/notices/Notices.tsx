@@ -7,6 +7,7 @@ import { Button } from "../../ui/Button";
 import { createLoad, Loaded } from "../../ui/Loaded";
 import { literal } from "../../ui/literal";
 import { Notice } from "../../ui/Notice";
+import { SwitchRow } from "../../ui/SwitchRow";
 import { toast, toastProblem } from "../../ui/toast";
 import { worker } from "../offline/worker";
 import { askPermission, choices, choose, kinds, permission, pushes, shows } from "./choices";
@@ -14,37 +15,12 @@ import { pushState } from "./push";
 import { play } from "./sound";
 import "./notices.css";
 
-type CheckProps = { label: string; hint?: string; on: boolean; disabled?: boolean; onChange: (on: boolean) => unknown };
-
-function Check(props: CheckProps) {
-  async function flip(box: HTMLInputElement) {
-    await props.onChange(box.checked);
-    box.checked = props.on;
-  }
-  return (
-    <label class="form-row">
-      <span>
-        {props.label}
-        <Show when={props.hint}>
-          <small>{props.hint}</small>
-        </Show>
-      </span>
-      <input
-        type="checkbox"
-        checked={props.on}
-        disabled={props.disabled}
-        onChange={(event) => flip(event.currentTarget)}
-      />
-    </label>
-  );
-}
-
 function Kinds(props: { label: string; on: NoticeKind[]; onChange: (on: NoticeKind[]) => unknown }) {
   return (
     <fieldset class="notice-kinds" aria-label={props.label}>
       <For each={kinds}>
         {(kind) => (
-          <Check
+          <SwitchRow
             label={t(`notices.${kind}`)}
             on={props.on.includes(kind)}
             onChange={(on) => props.onChange(kinds.filter((one) => (one === kind ? on : props.on.includes(one))))}
@@ -87,14 +63,14 @@ function SystemNotifications() {
   };
   return (
     <>
-      <Check
+      <SwitchRow
         label={t("notices.desktop")}
         hint={whyNone() ?? t("notices.desktop.hint")}
         on={shows()}
         disabled={Boolean(whyNone())}
         onChange={async (on) => choose({ desktop: on && (await askPermission()) })}
       />
-      <Check
+      <SwitchRow
         label={t("notices.push")}
         hint={t(canPush() ? "notices.push.hint" : "notices.push.unsupported")}
         on={pushes()}
@@ -160,7 +136,7 @@ export function Notices() {
       <Show when={!host}>
         <SystemNotifications />
       </Show>
-      <Check
+      <SwitchRow
         label={t("notices.sound")}
         hint={t("notices.sound.hint")}
         on={choices().sound}

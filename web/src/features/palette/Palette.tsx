@@ -8,6 +8,7 @@ import { closeOverlay, closing } from "../../state/overlay";
 import { createSessionList } from "../../state/sessionList";
 import { placeOf } from "../../state/workspaces";
 import { age } from "../../ui/age";
+import { withoutMarks } from "../../ui/format";
 import { keyLabel } from "../../ui/keys";
 import type { Choice } from "../../ui/Listbox";
 import { narrow } from "../../ui/media";
@@ -24,7 +25,7 @@ function sessionChoice(session: SessionSummary): Choice {
     label: title || t("frame.untitled"),
     detail: archived ? t("search.archived", { place }) : place,
     aside: state === "idle" ? age(session.updatedAt) : t(`state.${state}`),
-    note: hit && snippet(hit.snippet),
+    note: hit && snippet(hit.snippet.map(withoutMarks)),
     pick: closing(() => openHit(session)),
   };
 }

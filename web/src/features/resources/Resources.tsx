@@ -56,7 +56,7 @@ function List(props: { workspace: string }) {
 
   const row = (it: PiResource) => (
     <Entry
-      name={it.kind === "prompts" ? `/${it.name}` : it.name}
+      name={it.kind === "prompts" ? `/${it.name}` : it.name.replace(/^builtin:/, "")}
       line={problemOf(it) ?? it.description}
       tags={
         <>

@@ -62,7 +62,7 @@ export function Toggle(props: Switch) {
     <button
       type="button"
       role="switch"
-      class="entry-switch"
+      class="switch"
       aria-label={props.label}
       aria-checked={on()}
       disabled={props.disabled}

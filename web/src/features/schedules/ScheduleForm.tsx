@@ -9,6 +9,7 @@ import { chat } from "../../state/navigation";
 import { placeOf, workspaces } from "../../state/workspaces";
 import { Confirm } from "../../ui/Ask";
 import { Select } from "../../ui/Select";
+import { SwitchRow } from "../../ui/SwitchRow";
 import { toastProblem } from "../../ui/toast";
 import { Unsaved } from "../../ui/Unsaved";
 import { SetupField } from "../worktrees/SetupField";
@@ -108,17 +109,12 @@ export function ScheduleForm(props: { saved: SaveSchedule; cwd?: string; onClose
         onChange={(preset) => set({ preset: preset || undefined })}
       />
       <small>{t(plan.preset === "fullAccess" ? "preset.fullAccess.note" : "schedules.asks")}</small>
-      <label class="form-row">
-        <span>
-          {t("schedules.worktree")}
-          <small>{t("schedules.worktreeHint")}</small>
-        </span>
-        <input
-          type="checkbox"
-          checked={Boolean(plan.worktree)}
-          onChange={(event) => chooseWorktree(event.currentTarget.checked).catch(toastProblem)}
-        />
-      </label>
+      <SwitchRow
+        label={t("schedules.worktree")}
+        hint={t("schedules.worktreeHint")}
+        on={Boolean(plan.worktree)}
+        onChange={(on) => chooseWorktree(on).catch(toastProblem)}
+      />
       <Show when={plan.worktree}>
         <SetupField value={plan.setup ?? ""} hint={t("schedules.setupHint")} onInput={(setup) => set({ setup })} />
       </Show>

@@ -6,17 +6,13 @@ import { writeSettings } from "../../state/preferences";
 import { createLoad, Loaded } from "../../ui/Loaded";
 import { literal } from "../../ui/literal";
 import { Segmented } from "../../ui/Segmented";
+import { SwitchRow } from "../../ui/SwitchRow";
 import { toastProblem } from "../../ui/toast";
 
 /** How sessions behave. The switches are Pi's own settings, and the rest is Piazza's. */
 export function Behaviour(props: { settings: Settings; onChange: () => void }) {
   const [host, call] = [useHost(), useHostCall()];
   const defaults = createLoad(() => call("defaults.read", {}));
-
-  async function flip(name: "autoCompact" | "autoRetry", box: HTMLInputElement) {
-    await defaults.after(call("defaults.write", { [name]: box.checked }));
-    box.checked = defaults.value()?.[name] ?? box.checked;
-  }
 
   return (
     <>
@@ -25,13 +21,12 @@ export function Behaviour(props: { settings: Settings; onChange: () => void }) {
         {(known) => (
           <For each={["autoCompact", "autoRetry"] as const}>
             {(name) => (
-              <label class="form-row">
-                <span>
-                  {t(`behaviour.${name}`)}
-                  <small>{t(`behaviour.${name}.hint`)}</small>
-                </span>
-                <input type="checkbox" checked={known()[name]} onChange={(event) => flip(name, event.currentTarget)} />
-              </label>
+              <SwitchRow
+                label={t(`behaviour.${name}`)}
+                hint={t(`behaviour.${name}.hint`)}
+                on={known()[name]}
+                onChange={(on) => defaults.after(call("defaults.write", { [name]: on }))}
+              />
             )}
           </For>
         )}

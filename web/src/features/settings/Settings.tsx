@@ -72,7 +72,7 @@ export function Settings(props: { section: Section }) {
   createEffect(on([shown, locale], () => queueMicrotask(reveal)));
   return (
     <Form title={t("settings.title")} class="settings" onClose={closeOverlay}>
-      <nav aria-label={t("settings.sections")}>
+      <nav class="fading" aria-label={t("settings.sections")}>
         <For each={listed()}>
           {(name) => (
             <button

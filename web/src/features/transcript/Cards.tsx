@@ -127,6 +127,11 @@ export function HeldCard(props: { view: Snapshot }) {
         <Show when={shows()}>
           <GoOnWithout failure={view.problem?.message} onGone={() => resolve("session.retry")} />
         </Show>
+        <Show when={refused()}>
+          <Button variant="primary" onClick={() => open("login", view.model?.provider)}>
+            {t("transcript.renew")}
+          </Button>
+        </Show>
         <Show
           when={!spent()}
           fallback={
@@ -135,7 +140,7 @@ export function HeldCard(props: { view: Snapshot }) {
             </Button>
           }
         >
-          <Button variant="primary" onClick={() => resolve("session.retry")}>
+          <Button variant={refused() ? undefined : "primary"} onClick={() => resolve("session.retry")}>
             {t("transcript.retry")}
           </Button>
           <Show
@@ -146,9 +151,6 @@ export function HeldCard(props: { view: Snapshot }) {
               {t("action.retryWith")}
             </Button>
           </Show>
-        </Show>
-        <Show when={refused()}>
-          <Button onClick={() => open("login", view.model?.provider)}>{t("transcript.renew")}</Button>
         </Show>
         <Show when={canSkip(view)}>
           <Button onClick={() => resolve("session.skip")}>{t("transcript.skip")}</Button>

@@ -1,5 +1,6 @@
 import { For, Show } from "solid-js";
 import { t } from "../../i18n";
+import { SwitchRow } from "../../ui/SwitchRow";
 import { agentSpeaks, setAgentSpeaks } from "./speech";
 import { voices, whyHidden } from "./support";
 
@@ -18,17 +19,12 @@ export function DeviceVoice() {
         )}
       </For>
       <Show when={voices().length > 0}>
-        <label class="form-row">
-          <span>
-            {t("voice.agent")}
-            <small>{t("voice.agent.hint")}</small>
-          </span>
-          <input
-            type="checkbox"
-            checked={agentSpeaks()}
-            onChange={({ currentTarget: { checked } }) => setAgentSpeaks(() => checked)}
-          />
-        </label>
+        <SwitchRow
+          label={t("voice.agent")}
+          hint={t("voice.agent.hint")}
+          on={agentSpeaks()}
+          onChange={(on) => setAgentSpeaks(() => on)}
+        />
       </Show>
     </>
   );

@@ -1,5 +1,6 @@
 import { For } from "solid-js";
 import { t } from "../../i18n";
+import { SwitchRow } from "../../ui/SwitchRow";
 import type { Editing } from "./DraftForm";
 
 export function VoiceFields(props: Editing) {
@@ -8,17 +9,12 @@ export function VoiceFields(props: Editing) {
       <h3>{t("voice.title")}</h3>
       <For each={["input", "output"] as const}>
         {(part) => (
-          <label class="form-row">
-            <span>
-              {t(`voice.${part}`)}
-              <small>{t(`voice.workspace.${part}`)}</small>
-            </span>
-            <input
-              type="checkbox"
-              checked={props.draft.voice[part] ?? true}
-              onChange={(event) => props.set("voice", part, event.currentTarget.checked)}
-            />
-          </label>
+          <SwitchRow
+            label={t(`voice.${part}`)}
+            hint={t(`voice.workspace.${part}`)}
+            on={props.draft.voice[part] ?? true}
+            onChange={(on) => props.set("voice", part, on)}
+          />
         )}
       </For>
     </>

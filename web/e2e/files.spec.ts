@@ -260,7 +260,7 @@ test.describe("on a phone, in the dark", () => {
     await goTo(page, "README.md");
     await comment(page, pane(page).getByRole("heading"), "Rename it", "Collect");
     await comment(page, pane(page).getByText("Says hello").last(), "Said twice", "Collect");
-    await expect(pane(page).getByText("Not sent")).toHaveCount(2);
+    await expect(pane(page).getByText("Not sent", { exact: true })).toHaveCount(2);
     await page.keyboard.press("Escape");
     await expect(tabs(page).first().getByRole("img")).toHaveAccessibleName("Running");
     await expectAccessible(page);

@@ -16,6 +16,8 @@ pub fn call(name: &str, input: &Value, cwd: &Path) -> Call {
     let given = text(&input["path"]);
     let given = given.strip_prefix('@').unwrap_or(given);
     let path = match Path::new(given).strip_prefix(cwd).map_or(given.into(), Path::to_string_lossy) {
+        // Only a search or a listing means the folder by naming nothing.
+        _ if given.is_empty() && matches!(name, "read" | "write" | "edit") => String::new(),
         path if path.is_empty() => ".".into(),
         path => path.into_owned(),
     };

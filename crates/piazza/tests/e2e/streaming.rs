@@ -44,6 +44,21 @@ async fn the_live_transcript_equals_the_one_read_from_disk() {
 }
 
 #[tokio::test]
+async fn a_call_without_a_path_shows_the_folder_only_if_it_means_that() {
+    let rig = Rig::new().await;
+    let server = rig.serve().await;
+    let session = server.create().await;
+    let calls = ["read", "write", "edit", "ls"].map(|tool| Step::tool(tool, json!({})));
+    rig.model.script([Reply::of([&calls[..], &[Step::text("Stop me"), Step::wait("never")]].concat())]);
+    session.prompt("Work").await;
+    session.shows("Stop me").await;
+    session.stop().await;
+    let view = session.settles("idle").await;
+    let paths = list(&view["items"]).iter().filter_map(|item| item["call"]["path"].as_str());
+    assert_eq!(Vec::from_iter(paths), ["", "", "", "."]);
+}
+
+#[tokio::test]
 async fn clients_that_come_late_or_come_back_miss_nothing() {
     let rig = Rig::new().await;
     let server = rig.serve().await;

@@ -2,6 +2,7 @@
 
 use crate::Hub;
 use crate::session::Handle;
+use piazza_exec::platform;
 use std::cmp::Reverse;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -53,6 +54,10 @@ impl Hub {
                 false
             });
         });
+        // A run would take it back at once.
+        if !self.sessions.any_busy() {
+            platform::release_memory();
+        }
     }
 
     fn evict(&self) {

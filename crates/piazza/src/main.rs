@@ -78,6 +78,7 @@ fn main() -> ExitCode {
 }
 
 fn start(command: Command) -> Result<ExitCode> {
+    piazza_exec::platform::share_arenas();
     // The hub mostly waits; more threads would only cost memory.
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
     let runtime = runtime.context("Could not start")?;

@@ -5,11 +5,13 @@ use interprocess::local_socket::{GenericFilePath, ListenerOptions};
 use std::io;
 use std::path::Path;
 
+pub use allocator::*;
 pub use commands::*;
 pub use interprocess::local_socket::tokio::{Listener, Stream};
 pub use interprocess::local_socket::traits::tokio::Listener as Accept;
 pub use system::*;
 
+mod allocator;
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "plain.rs")]
 mod commands;

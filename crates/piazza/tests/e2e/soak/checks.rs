@@ -61,20 +61,23 @@ pub fn same_items(left: &Value, right: &Value) {
     );
 }
 
-/// The prompts, answers, thoughts, calls and results of the branch that the file ends in, as far back as the view goes.
+/// The messages, calls, results and summaries of the branch that the file ends in, as far back as the view goes.
 fn same_as_stored(view: &Value, entries: &[Value]) {
     let parent = |child: &&Value| entries.iter().find(|entry| entry["id"] == child["parentId"]);
-    let messages = std::iter::successors(entries.last(), parent).map(|entry| &entry["message"]);
-    let spoken = messages.clone().filter(|message| message["role"] == "user" || message["role"] == "assistant");
-    let blocks = spoken.flat_map(|message| list(&message["content"]).iter().rev());
+    let branch = std::iter::successors(entries.last(), parent);
+    let messages = branch.clone().map(|entry| &entry["message"]);
+    let blocks = branch.flat_map(|entry| match entry["message"]["role"].as_str() {
+        Some("user" | "assistant") => list(&entry["message"]["content"]).iter().rev(),
+        _ => std::slice::from_ref(entry).iter().rev(),
+    });
     // A call that was stopped early lacks some.
-    let arguments = [("command", ""), ("path", "."), ("content", "")];
-    let subject = |call: &Value| json!(arguments.map(|(name, usual)| call[name].as_str().unwrap_or(usual)));
+    let subject = |call: &Value| json!(["command", "path", "content"].map(|it| call[it].as_str().unwrap_or_default()));
     let words = |block: &'_ Value| {
         let result = messages.clone().find(|it| it["role"] == "toolResult" && it["toolCallId"] == block["id"]);
         let output = result.map_or(json!(""), |it| it["content"][0]["text"].clone());
-        let call = || block.get("name").map(|name| json!([name, subject(&block["arguments"]), output]));
-        block.get("text").or(block.get("thinking")).cloned().or_else(call)
+        let call =
+            || (block["type"] == "toolCall").then(|| json!([block["name"], subject(&block["arguments"]), output]));
+        ["text", "thinking", "summary"].iter().find_map(|field| block.get(field)).cloned().or_else(call)
     };
     let stored: Vec<_> = blocks.filter_map(words).filter(|words| words != "").collect();
     // An id with a plus is Piazza's own note of what Pi did not live to store.
@@ -125,8 +128,8 @@ impl Soak {
         self.check_processes().await;
     }
 
-    /// Pi's file, read without Piazza's help.
-    fn stored_entries(&self, session: &str) -> Vec<Value> {
+    /// Pi's files that have `session` in their names, read without Piazza's help.
+    pub(super) fn stored_entries(&self, session: &str) -> Vec<Value> {
         let entries = |folder| fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
         let files = entries(self.on_disk("sessions")).flat_map(entries);
         let text: String =

@@ -91,7 +91,8 @@ async fn serve(rig: &Rig, disk: &Child) -> Server {
 impl Soak {
     async fn start() -> Self {
         let rig = Rig::new().await;
-        rig.home.pi_settings(json!({"retry": {"baseDelayMs": 20, "maxRetries": 1}}));
+        let retry = json!({"baseDelayMs": 20, "maxRetries": 1});
+        rig.home.pi_settings(json!({"retry": retry, "compaction": {"keepRecentTokens": 50}}));
         rig.sh("echo staged > staged.txt; git add staged.txt; echo edited >> README.md");
         let mount = "cd; mkdir -p disk .pi/agent/sessions; mount -t tmpfs -o size=96m none disk; cp -a data .pi/agent/sessions disk
             mount --bind disk/data data; mount --bind disk/sessions .pi/agent/sessions; echo; exec sleep infinity";
@@ -144,7 +145,9 @@ impl Soak {
             17 => return Reply { chunk: Some(2000), ..Reply::text(&"Many words. ".repeat(5000)) },
             _ => return Reply::status(self.random.choice([401, 429, 500]).unwrap()),
         };
-        Reply { chunk: Some(8), pace_ms: self.random.u64(..4), ..Reply::of(steps) }
+        // So many fill the model's window or overflow it, and Pi compacts.
+        let input_tokens = (self.random.usize(..15) == 0).then(|| self.random.u64(90_000..110_000));
+        Reply { chunk: Some(8), pace_ms: self.random.u64(..4), input_tokens, ..Reply::of(steps) }
     }
 
     /// Its text is its key too.
@@ -328,9 +331,15 @@ impl Soak {
         }
         self.connect_all().await;
         let process = PathBuf::from(format!("/proc/{}", self.server.child.id().unwrap()));
-        let status = fs::read_to_string(process.join("status")).unwrap();
-        let memory = status.split_once("RssAnon:").unwrap().1.split_whitespace().next().unwrap();
-        [memory.parse().unwrap(), fs::read_dir(process.join("fd")).unwrap().count()]
+        let mut memory = usize::MAX;
+        // The least of two seconds, in which the hub does its chores.
+        for _ in 0..10 {
+            sleep(Duration::from_millis(200)).await;
+            let status = fs::read_to_string(process.join("status")).unwrap();
+            let kilobytes = status.split_once("RssAnon:").unwrap().1.split_whitespace().next().unwrap();
+            memory = memory.min(kilobytes.parse().unwrap());
+        }
+        [memory, fs::read_dir(process.join("fd")).unwrap().count()]
     }
 }
 
@@ -359,10 +368,12 @@ async fn random_actions_and_faults_break_no_promise() {
             held.push(soak.holdings().await);
         }
     }
-    eprintln!("{}. Kilobytes and descriptors in the second half: {held:?}", soak.ledger);
+    let compactions = soak.stored_entries("").iter().filter(|entry| entry["type"] == "compaction").count();
+    eprintln!("{}, {compactions} compactions. Kilobytes and descriptors in the second half: {held:?}", soak.ledger);
     let ([warm_memory, warm_descriptors], [memory, descriptors]) = (held[0], held[held.len() - 1]);
-    // Each live Pi has some, and how many there are is chance.
-    assert!(descriptors <= warm_descriptors + 30 && memory <= warm_memory + 15_000);
+    // Each live Pi has some, and how many there are is chance. SQLite's caches take 4 MB as they fill.
+    assert!(descriptors <= warm_descriptors + 30 && memory <= warm_memory + 5_000);
+    assert!(steps < 500 || compactions > 0);
     assert!(steps < 500 || soak.ledger.succeeded.values().all(|count| *count > 0), "a method was only refused");
     signal("TERM", soak.server.child.id().unwrap());
     soak.server.child.wait().await.unwrap();

@@ -20,7 +20,8 @@ fn build() -> PathBuf {
         npm(web, &["ci", "--ignore-scripts", "--include=dev", "--no-audit", "--no-fund"]);
     }
     let dist = env::var("OUT_DIR").unwrap() + "/web";
-    npm(web, &["run", "build", "--", "--outDir", &dist, "--emptyOutDir"]);
+    // A debug and a release build may run at once, each into a folder of its own.
+    npm(web, &["run", "build", "--", "--outDir", &dist, "--emptyOutDir", "--bypass-lock"]);
     dist.into()
 }
 

@@ -38,7 +38,10 @@ pub fn times(Timing { when, time_zone }: &Timing, after: u64, count: usize) -> R
             let parser = CronParser::builder().seconds(Seconds::Disallowed).year(Year::Disallowed);
             let cron =
                 parser.fixed_time_rule(FixedTimeRule::NoWildcard).build().parse(expression).map_err(|cause| {
-                    let error = ErrorCode::Invalid.because(format!("{expression:?} is not a cron expression: {cause}"));
+                    // Of a wrong number of fields the hint says it better.
+                    let cause =
+                        if expression.split_whitespace().count() == 5 { format!(": {cause}") } else { String::new() };
+                    let error = ErrorCode::Invalid.because(format!("{expression:?} is not a cron expression{cause}"));
                     error.hint(
                         "It has five fields: minute, hour, day, month and weekday. 0 9 * * 1-5 is nine on weekdays.",
                     )

@@ -77,9 +77,10 @@ fn same_as_stored(view: &Value, entries: &[Value]) {
         let output = result.map_or(json!(""), |it| it["content"][0]["text"].clone());
         let call =
             || (block["type"] == "toolCall").then(|| json!([block["name"], subject(&block["arguments"]), output]));
-        ["text", "thinking", "summary"].iter().find_map(|field| block.get(field)).cloned().or_else(call)
+        let prose = block.get("text").or(block.get("thinking")).filter(|prose| *prose != "");
+        prose.or(block.get("summary")).cloned().or_else(call)
     };
-    let stored: Vec<_> = blocks.filter_map(words).filter(|words| words != "").collect();
+    let stored: Vec<_> = blocks.filter_map(words).collect();
     // An id with a plus is Piazza's own note of what Pi did not live to store.
     let items =
         list(&view["items"]).iter().rev().filter(|it| it["kind"] != "notice" && !it["id"].to_string().contains('+'));

@@ -19,7 +19,7 @@ use tokio::sync::watch;
 const MIGRATIONS: [&str; 1] = [include_str!("../migrations/1.sql")];
 const INDEX_SCHEMA: &str = include_str!("index/schema.sql");
 /// An index of any other version is made anew. It changes with the schema, and with the fields of `piazza_pi::Log`.
-const INDEX_VERSION: u32 = 3;
+const INDEX_VERSION: u32 = 4;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {

@@ -61,6 +61,8 @@ pub(crate) struct Meter {
     /// The size of the last request, unless the context has been summed up since.
     last_sent: u64,
     has_cached: bool,
+    /// The last that was chosen or has answered. A summary does not name its own.
+    model: String,
 }
 
 impl Meter {
@@ -70,8 +72,12 @@ impl Meter {
 
     pub fn charge(&mut self, line: &Outline) -> Option<Charge> {
         let (body, role) = (line.body(), line.role());
-        if role == Role::Compaction {
-            (self.last_sent, self.has_cached) = (0, false);
+        let id = body.model.as_str().or(body.model_id.as_str());
+        let mut model = id.map(|id| format!("{}/{id}", text(&body.provider))).unwrap_or_default();
+        match role {
+            Role::Assistant | Role::Model => self.model.clone_from(&model),
+            Role::Compaction => (self.last_sent, self.has_cached, model) = (0, false, self.model.clone()),
+            _ => {}
         }
         let usage = Some(message::usage(&body.usage)).filter(|usage| usage.context > 0 || usage.cost > 0.0)?;
         let cached = usage.cache_read.saturating_add(usage.cache_write);
@@ -84,8 +90,7 @@ impl Meter {
             rebilled =
                 self.has_cached.then_some(if missed > CACHE_GRAIN && role == Role::Assistant { missed } else { 0 });
         }
-        let model = body.model.as_str().map(|model| format!("{}/{model}", text(&body.provider)));
         let time = line.time().unwrap_or(0);
-        (time >= self.forked_at).then(|| Charge { time, model: model.unwrap_or_default(), usage, rebilled })
+        (time >= self.forked_at).then_some(Charge { time, model, usage, rebilled })
     }
 }

@@ -48,6 +48,7 @@ pub(crate) struct Outline<'a> {
     pub usage: Value,
     pub provider: Value,
     pub model: Value,
+    pub model_id: Value,
     pub kind: Value,
     pub stop_reason: Value,
     #[serde(borrow)]

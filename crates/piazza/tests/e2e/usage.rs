@@ -49,7 +49,8 @@ async fn usage_is_summed_by_day_and_model_with_what_was_billed_again() {
         request("cached", evening, [0, 0, 10_000]),
         request("cached", evening, [2_024, 8_976, 0]),
         request("cached", evening, [9_000, 3_000, 0]),
-        json!({"type": "compaction", "summary": "So far"}),
+        json!({"type": "model_change", "provider": "scripted", "modelId": "other"}),
+        json!({"type": "compaction", "summary": "So far", "timestamp": evening, "usage": {"cost": {"total": 0.25}}}),
         request("cached", night, [0, 0, 5_000]),
         request("cached", night, [6_000, 0, 0]),
     ];
@@ -68,8 +69,10 @@ async fn usage_is_summed_by_day_and_model_with_what_was_billed_again() {
             .collect::<Value>()
     };
     let silent = json!(["2026-01-01", "scripted/silent", 1.0, null]);
-    assert_eq!(rows(json!({})).await, json!([["2026-01-01", "scripted/cached", 2.5, 13_000], silent]));
-    let in_rome = json!([["2026-01-01", "scripted/cached", 1.5, 8_000], ["2026-01-02", "scripted/cached", 1.0, 5_000]]);
+    let summary = json!(["2026-01-01", "scripted/other", 0.25, null]);
+    assert_eq!(rows(json!({})).await, json!([["2026-01-01", "scripted/cached", 2.5, 13_000], summary, silent]));
+    let in_rome =
+        json!([["2026-01-01", "scripted/cached", 1.5, 8_000], summary, ["2026-01-02", "scripted/cached", 1.0, 5_000]]);
     assert_eq!(rows(json!({"timeZone": "Europe/Rome", "session": "cached"})).await, in_rome);
     assert_eq!(server.attempt("usage.read", json!({"timeZone": "Mars"})).await.0, 400);
 }

@@ -36,8 +36,9 @@ export function toRows(items: readonly Item[], options: { busy: boolean; atStart
       row = { key: item.id, items: [item] };
       rows.push(row);
     }
-    if (item.kind !== "user" && (isModels(item) || item.usage)) answer.items.push(item);
-    if (isModels(item)) answerEnd = row;
+    if (!isModels(item)) continue;
+    answer.items.push(item);
+    answerEnd = row;
   }
   if (answerEnd && (!options.busy || endsAnswer(answerEnd.items.at(-1)))) answerEnd.answer = answer;
   return rows;

@@ -200,11 +200,25 @@ test("a compaction is shown while it runs, and leaves its summary", async ({ pag
   await send(page, "Go");
   await expect(button(page, "Copy answer")).toBeVisible();
   await expect(page.getByRole("log")).toHaveAttribute("aria-busy", "false");
+  const total = await page.locator(".total").innerText();
   await rig.api("session.compact", { session });
   await expect(page.getByRole("log").getByRole("status")).toHaveText("Compacting the context");
   await rig.open("summary");
-  await button(page, "Context compacted").click();
+  await page.getByRole("button", { name: /^Context compacted \$/ }).click();
   await expect(page.getByText("The gist.")).toBeVisible();
+  await expect(page.locator(".total")).toHaveText(total, { useInnerText: true });
+});
+
+test("a command that is stopped before it begins does not read as run", async ({ page, rig }) => {
+  const calls = [{ command: "touch marker" }, {}].map((input) => ({ tool: { name: "bash", arguments: input } }));
+  await rig.script([{ steps: [...calls, { text: "Stop me" }, { wait: "never" }] }]);
+  await openApp(page, rig);
+  await send(page, "Go");
+  await expect(page.getByText("Stop me")).toBeVisible();
+  await page.keyboard.press("Escape");
+  await expect(page.locator(".call .line")).toHaveText(["Run touch marker not started", "Run not started"]);
+  await page.locator(".call .line").last().click();
+  await expect(page.locator(".call .panel")).toHaveText("The run ended before this began.");
 });
 
 test("an extension's questions are answered in cards", async ({ page, rig }) => {

@@ -53,7 +53,7 @@ pub fn follow(parent: &mut Item, id: &str, event: &Value, cwd: &Path) {
         children.push(message::running_tool(id.into(), name, Some(tools::call(name, &event["args"], cwd))));
         children.truncate(MOST);
     } else if let Some(child) = children.iter_mut().find(|child| child.id == id) {
-        child.status = message::tool_status(&event["isError"]);
+        message::end_tool(child, event);
         child.duration_ms = event.get("durationMs").map(count);
         if event["isError"] == true {
             message::tool_output(child, &event["result"]);
@@ -68,7 +68,7 @@ fn agent(id: String, result: &Value, cwd: &Path) -> Item {
         for (mut step, call) in message::assistant(&format!("{id}/{index}"), answer, cwd) {
             if let Some(result) = call.and_then(|call| messages[index..].iter().find(|it| it["toolCallId"] == call)) {
                 message::tool_output(&mut step, result);
-                step.status = message::tool_status(&result["isError"]);
+                message::end_tool(&mut step, result);
             }
             // `item.image` cannot reach these.
             steps.push(Item { images: None, ..step });

@@ -135,8 +135,13 @@ pub fn tool_output(item: &mut Item, result: &Value) {
     }
 }
 
-pub fn tool_status(is_error: &Value) -> Option<ItemStatus> {
-    Some(if is_error == true { ItemStatus::Failed } else { ItemStatus::Done })
+/// Comes after `tool_output`. `ending` is the result's message, or the event that brings it.
+pub fn end_tool(item: &mut Item, ending: &Value) {
+    let failed = ending["isError"] == true;
+    item.status = Some(if failed { ItemStatus::Failed } else { ItemStatus::Done });
+    // Pi times every call that it begins, but old files have no times. The words are Pi's and the gate's.
+    let was_stopped = failed && ["Operation aborted", "aborted"].contains(&&*item.text);
+    item.unrun = (was_stopped && ending["durationMs"].is_null()).then_some(true);
 }
 
 /// Cuts a tool or shell item down to a preview: the end of a command's output, the start of anything else.

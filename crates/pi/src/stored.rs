@@ -68,10 +68,12 @@ impl Stored {
         let complete = |(mut item, call): (Item, Option<&str>)| {
             let Some(call) = call else { return item };
             item.status = Some(ItemStatus::Failed);
+            // Pi runs no call of an answer that has broken off.
+            item.unrun = matches!(text(&body["stopReason"]), "aborted" | "error").then_some(true);
             if let Some(index) = results.iter().position(|result| result["toolCallId"] == call) {
                 let result = results.remove(index);
                 message::tool_output(&mut item, &result);
-                item.status = message::tool_status(&result["isError"]);
+                message::end_tool(&mut item, &result);
                 children::fill(&mut item, &result, &self.cwd);
             }
             self.annotate(item)
@@ -82,7 +84,7 @@ impl Stored {
     pub(crate) fn annotate(&self, mut item: Item) -> Item {
         for note in self.notes.get(&item.id).into_iter().flatten() {
             match note {
-                Note::Denied => item.status = Some(ItemStatus::Denied),
+                Note::Denied => (item.status, item.unrun) = (Some(ItemStatus::Denied), None),
                 Note::Took(milliseconds) => item.duration_ms = Some(*milliseconds),
                 Note::Changed(changed) => item.changed = Some(changed.clone()),
                 Note::After(_) => {}

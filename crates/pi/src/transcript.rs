@@ -264,7 +264,7 @@ impl Transcript {
         let Some(mut item) = self.recent.iter().rfind(|item| item.id == self.calls[index].1).cloned() else { return };
         message::tool_output(&mut item, result);
         if event["type"] == "tool_execution_end" {
-            item.status = message::tool_status(&event["isError"]);
+            message::end_tool(&mut item, event);
             let (call, id) = self.calls.remove(index);
             if self.denied.extract_if(.., |denied| *denied == call).count() > 0 {
                 self.note(id, Note::Denied);

@@ -159,12 +159,7 @@ async fn show(client: &Client, session: String, json: bool) -> Result<()> {
 fn describe(item: &Item) -> Option<String> {
     let (name, text) = (item.name.as_deref().unwrap_or_default(), item.text.trim_end());
     let subject = item.subject();
-    let outcome = match item.status {
-        Some(ItemStatus::Running) => " (running)",
-        Some(ItemStatus::Failed) => " (failed)",
-        Some(ItemStatus::Denied) => " (denied)",
-        _ => "",
-    };
+    let outcome = item.outcome().map(|outcome| format!(" ({outcome})")).unwrap_or_default();
     Some(match item.kind {
         ItemKind::Thinking => return None,
         ItemKind::User => format!("\n> {}", text.replace('\n', "\n> ")),

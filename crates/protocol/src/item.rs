@@ -20,6 +20,9 @@ wire! {
         /// Always there for `tool` and `shell`. Other kinds have `running` while they stream.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub status: Option<ItemStatus>,
+        /// True for a `failed` call that is known not to have begun, since its run was stopped or its answer broke off.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub unrun: Option<bool>,
         /// What a `tool` or `shell` item was asked to do. Absent while the model still writes the call.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub call: Option<Call>,
@@ -126,6 +129,7 @@ impl Item {
             text: text.into(),
             name: None,
             status: None,
+            unrun: None,
             call: None,
             truncated: None,
             images: None,
@@ -163,6 +167,17 @@ impl Item {
     pub fn heading(&self) -> String {
         let name = self.name.as_deref().filter(|_| self.kind == ItemKind::Tool).unwrap_or("!");
         format!("{name} {}", self.subject().lines().next().unwrap_or_default()).trim_end().into()
+    }
+
+    /// Why a call is not done, in a word or two.
+    pub fn outcome(&self) -> Option<&'static str> {
+        match self.status? {
+            ItemStatus::Done => None,
+            ItemStatus::Running => Some("running"),
+            ItemStatus::Failed if self.unrun.is_some() => Some("not started"),
+            ItemStatus::Failed => Some("failed"),
+            ItemStatus::Denied => Some("denied"),
+        }
     }
 
     pub fn is_running(&self) -> bool {

@@ -127,6 +127,7 @@ fn heading(item: &Item, columns: usize) -> Line {
     let (mark, verb, result) = match (item.status, &item.call) {
         (Some(ItemStatus::Running), _) => (line(ACCENT, "○ "), running, Line::default()),
         (Some(ItemStatus::Denied), _) => (line(WARNING, "⊘ "), asked, line(WARNING, "  denied")),
+        _ if item.unrun.is_some() => (line(DIM, "⊘ "), asked, line(DIM, "  not started")),
         (Some(ItemStatus::Failed), _) => {
             (line(BAD, "✗ "), if is_command { done } else { asked }, line(BAD, "  failed"))
         }

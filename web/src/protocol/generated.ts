@@ -850,6 +850,10 @@ name?: string,
  */
 status?: ItemStatus, 
 /**
+ * True for a `failed` call that is known not to have begun, since its run was stopped or its answer broke off.
+ */
+unrun?: boolean, 
+/**
  * What a `tool` or `shell` item was asked to do. Absent while the model still writes the call.
  */
 call?: Call, 

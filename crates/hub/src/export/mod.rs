@@ -5,7 +5,7 @@ mod markdown;
 
 use crate::{Hub, private_folder};
 use piazza_pi::Stored;
-use piazza_protocol::{Call, Change, Download, ErrorCode, Format, Item, ItemKind, ItemStatus, Result};
+use piazza_protocol::{Call, Change, Download, ErrorCode, Format, Item, ItemKind, Result};
 use pulldown_cmark::{Options, Parser};
 use std::fs::File;
 use std::io;
@@ -42,14 +42,13 @@ fn is_harmless(address: &str) -> bool {
 /// The line that stands for an item that is no part of the talk itself.
 fn caption(item: &Item) -> String {
     let name = item.name.as_deref().unwrap_or_default();
-    match (item.kind, item.status) {
+    match (item.kind, item.outcome()) {
         (ItemKind::Thinking, _) => "Thinking".into(),
         (ItemKind::Compaction, _) if name == "branch" => "Summary of another branch".into(),
         (ItemKind::Compaction, _) => "Summary of the conversation so far".into(),
         (ItemKind::Notice, _) => format!("({name}) {}", item.text).trim_end().into(),
         (ItemKind::Custom, _) => name.into(),
-        (_, Some(ItemStatus::Failed)) => format!("{} (failed)", item.heading()),
-        (_, Some(ItemStatus::Denied)) => format!("{} (denied)", item.heading()),
+        (_, Some(outcome)) => format!("{} ({outcome})", item.heading()),
         _ => item.heading(),
     }
 }

@@ -59,6 +59,35 @@ async fn a_call_without_a_path_shows_the_folder_only_if_it_means_that() {
 }
 
 #[tokio::test]
+async fn a_stopped_call_says_whether_it_had_begun() {
+    let rig = Rig::new().await;
+    let server = rig.serve().await;
+    let session = server.create().await;
+    let mut socket = Socket::follow(&session, Value::Null).await;
+    let command = || Step::tool("bash", json!({"command": "echo be''gun; sleep 600"}));
+    let unfinished = Reply::of([command(), Step::text("Stop me"), Step::wait("never")]);
+    rig.model.script([unfinished, Reply::of([command()]), Reply::of([command()])]);
+    let stop = async || {
+        session.stop().await;
+        session.settles("idle").await
+    };
+    session.prompt("While the model writes").await;
+    session.shows("Stop me").await;
+    stop().await;
+    session.prompt("While it asks").await;
+    session.settles("waiting").await;
+    stop().await;
+    session.prompt("While it runs").await;
+    session.answer("once").await;
+    session.shows("begun").await;
+    let view = stop().await;
+    let calls = list(&view["items"]).iter().filter(|item| item["kind"] == "tool");
+    let outcomes: Value = calls.map(|item| json!([item["status"], item["unrun"]])).collect();
+    assert_eq!(outcomes, json!([["failed", true], ["failed", true], ["failed", null]]));
+    socket.agrees_with(&session).await;
+}
+
+#[tokio::test]
 async fn clients_that_come_late_or_come_back_miss_nothing() {
     let rig = Rig::new().await;
     let server = rig.serve().await;

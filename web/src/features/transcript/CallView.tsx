@@ -92,6 +92,9 @@ export function CallOutput(props: { item: Item }) {
       <Switch
         fallback={<Note text={t(props.item.status === "running" ? "transcript.working" : "transcript.noOutput")} />}
       >
+        <Match when={props.item.unrun}>
+          <Note text={t("transcript.unrun")} />
+        </Match>
         <Match when={done("write", "edit", "comment", "schedule") || (done("read") && props.item.images)}>{null}</Match>
         <Match when={done("speak")}>
           <Note text={props.item.text} />

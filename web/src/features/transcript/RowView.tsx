@@ -132,7 +132,9 @@ function Folded(props: { item: Item; icon: Component; verb: string; subject?: st
         subject={open() ? undefined : props.subject}
         open={open()}
         onToggle={(open) => toggle(props.item.id, open)}
-      />
+      >
+        <Show when={props.item.kind === "compaction" && props.item.usage?.cost}>{(cost) => formatCost(cost())}</Show>
+      </Line>
       <Show when={open()}>
         <div class="folded-body">
           <Prose item={props.item} />
@@ -180,7 +182,7 @@ function Run(props: { items: Item[] }) {
     props.items.filter(
       (item) => !folds() || open() || item.status === "running" || item === latest() || isOpen(item, opened),
     );
-  const count = (status: Item["status"]) => calls().filter((item) => item.status === status).length;
+  const count = (status: Item["status"]) => calls().filter((item) => item.status === status && !item.unrun).length;
 
   function onToggle(open: boolean) {
     toggle(`run:${props.items[0]?.id}`, open);

@@ -25,7 +25,7 @@ import { toastProblem } from "../../ui/toast";
 import { CallInput, CallOutput } from "./CallView";
 import { CommandCount, CommandFiles } from "./CommandFiles";
 import { type Shared, useShared } from "./context";
-import { resultOf, subjectOf } from "./describe";
+import { hasHappened, resultOf, subjectOf } from "./describe";
 import { Images, isMade, screenshotOf } from "./Images";
 import { Line } from "./Line";
 import { countChanges } from "./output";
@@ -58,6 +58,9 @@ const WORTH_WATCHING = 250;
 export const isOpen = (item: Item, opened: Shared["opened"]) =>
   opened[item.id] ?? (item.kind === "shell" || isMade(item) || !!screenshotOf(item) || !!opened[`live:${item.id}`]);
 
+/** The model had not come to its arguments. */
+const isCutOff = ({ unrun, call }: Item) => unrun && call && subjectOf(call) === "";
+
 export function ToolCall(props: { item: Item }) {
   const { view, opened, setOpened, toggle, following } = useShared();
   const type = () => props.item.call?.type ?? "other";
@@ -87,8 +90,7 @@ export function ToolCall(props: { item: Item }) {
     if (running() && !props.item.call) return t("transcript.preparing");
     const id = props.item.call?.type === "comment" ? props.item.call.id : "";
     if (running() && !waiting()) return t(`transcript.${deed()}.running`, { id });
-    const happened = props.item.status === "done" || (props.item.status === "failed" && type() === "shell");
-    return t(`transcript.${deed()}.${happened ? "done" : "asked"}`, { id });
+    return t(`transcript.${deed()}.${hasHappened(props.item) ? "done" : "asked"}`, { id });
   }
   /** A subject that is no path and no code. */
   function inWords() {
@@ -97,7 +99,7 @@ export function ToolCall(props: { item: Item }) {
   }
   function icon() {
     if (running()) return waiting() ? CircleDashed : Spinner;
-    return props.item.status === "denied" ? Ban : ICONS[type()];
+    return props.item.status === "denied" || props.item.unrun ? Ban : ICONS[type()];
   }
 
   return (
@@ -113,7 +115,7 @@ export function ToolCall(props: { item: Item }) {
           <span>{t("transcript.private")}</span>{" "}
         </Show>
         <Show when={waiting() ? t("transcript.result.waiting") : resultOf(props.item)}>
-          {(result) => <span data-tone={props.item.status}>{result()}</span>}
+          {(result) => <span data-tone={props.item.unrun ? undefined : props.item.status}>{result()}</span>}
         </Show>
         <CommandCount item={props.item} />
         <Changes items={[props.item]} /> <Duration ms={props.item.durationMs} />
@@ -142,7 +144,9 @@ function Body(props: { item: Item }) {
   return (
     <div class="panel">
       <PathHead item={props.item} />
-      <CallInput call={(whole() ?? props.item).call} />
+      <Show when={!isCutOff(props.item)}>
+        <CallInput call={(whole() ?? props.item).call} />
+      </Show>
       <Show when={(whole() ?? props.item).children}>
         {(items) => (
           <Lazy>

@@ -52,7 +52,8 @@ export function subjectOf(call: Call): string | undefined {
 }
 
 /** A shortened item is not counted, as the figure would be wrong. */
-export function resultOf({ call, status, text, truncated, images }: Item): string | undefined {
+export function resultOf({ call, status, unrun, text, truncated, images }: Item): string | undefined {
+  if (unrun) return t("transcript.result.unrun");
   if (status === "denied") return t("transcript.result.denied");
   if (status === "failed") {
     const code = exitCode(text);
@@ -76,12 +77,15 @@ export function resultOf({ call, status, text, truncated, images }: Item): strin
   }
 }
 
+/** A command has run even if it has failed. */
+export const hasHappened = ({ call, status, unrun }: Item) =>
+  status === "done" || (status === "failed" && !unrun && call?.type === "shell");
+
 /** "Read 2 files, ran 1 command": what the calls have done so far, with each file counted once. */
 export function describeRun(calls: Item[]): string {
   const groups = new Map<Group, Set<string>>();
-  for (const { id, call, status } of calls) {
-    const happened = status === "done" || (status === "failed" && call?.type === "shell");
-    if (!call || !happened) continue;
+  for (const { id, call } of calls.filter(hasHappened)) {
+    if (!call) continue;
     const group = GROUPS[call.type];
     const thing = group !== "search" && "path" in call ? call.path : id;
     groups.set(group, (groups.get(group) ?? new Set<string>()).add(thing));

@@ -100,6 +100,7 @@ export default {
   "transcript.private": "not sent to the model",
   "transcript.searchIn": "{pattern} in {path}",
   "transcript.result.denied": "denied",
+  "transcript.result.unrun": "not started",
   "transcript.result.failed": "failed",
   "transcript.result.exit": "exit {code}",
   "transcript.result.waiting": "waiting",
@@ -108,6 +109,7 @@ export default {
   "transcript.size.desktop": "Desktop",
   "transcript.size.tablet": "Tablet",
   "transcript.size.phone": "Phone",
+  "transcript.unrun": "The run ended before this began.",
   "transcript.noOutput": "No output",
   "transcript.nothingFound": "Nothing found",
 

@@ -55,7 +55,17 @@ fn quoted(text: &str) -> String {
 
 pub fn write(session: &Stored, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{}", tamed(&format!("# {}", session.log.title().replace(char::is_control, " "))))?;
+    let mut is_answering = false;
     for item in session.all() {
+        let was_answering = is_answering;
+        is_answering = match item.kind {
+            ItemKind::User => false,
+            ItemKind::Assistant | ItemKind::Thinking | ItemKind::Tool => true,
+            _ => was_answering,
+        };
+        if is_answering && !was_answering {
+            writeln!(out, "\n## Pi")?;
+        }
         let caption = caption(&item).replace(char::is_control, " ");
         let caption = format!("{0} {caption} {0}", fence(&caption, 1));
         let mut parts = match item.kind {

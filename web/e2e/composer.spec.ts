@@ -90,6 +90,11 @@ test("queued messages can be changed, and Stop hands them back", async ({ page, 
   await expect(page.getByRole("button", { name: "Stop", exact: true })).toBeHidden();
   await untilIdle(rig, session);
   expect(await promptsSent(rig)).toEqual(["Start"]);
+
+  await box.press("Enter");
+  const sent = page.getByRole("article", { name: "You" }).last();
+  await expect(sent.getByRole("listitem")).toHaveText("notes.txt");
+  await expect(sent).not.toContainText("Attached file");
 });
 
 test("the slash menu lists Pi's commands, and no stray command reaches the model", async ({ page, rig }) => {

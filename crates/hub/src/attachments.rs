@@ -3,7 +3,7 @@
 use crate::random_id;
 use base64::prelude::*;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult};
-use piazza_pi::Message;
+use piazza_pi::{Message, typed};
 use piazza_protocol::{Attachment, Context, Error, ErrorCode, Image, Result, Upload};
 use std::fs::{self, File};
 use std::io::{self, Cursor, Read, Write};
@@ -71,13 +71,21 @@ impl Attachments {
         finished.and_then(|()| self.describe(&id))
     }
 
-    /// Makes the images of a stored prompt attachments again. One that is not usable is left out.
-    pub fn of_images(&self, images: Vec<Image>) -> Vec<Attachment> {
+    /// Undoes `message`. An image that is not usable is left out, and a file that is not here stays in the text.
+    pub fn of_message(&self, mut text: &str, images: Vec<Image>) -> (String, Vec<Attachment>) {
+        let id_of = |path: &Path| Some(path.parent()?.strip_prefix(&self.0).ok()?.to_str()?.to_owned());
+        let mut files = Vec::new();
+        while let Some((before, path)) = typed::split_file(text)
+            && let Some(file) = id_of(path).and_then(|id| self.describe(&id).ok())
+        {
+            text = before;
+            files.push(file);
+        }
         let upload = |(Image { mime_type, data }, number): (Image, u32)| {
             let name = format!("image-{number}.{}", mime_type.trim_start_matches("image/"));
             self.upload(Upload { id: None, name, data, more: None }).ok()
         };
-        images.into_iter().zip(1..).filter_map(upload).collect()
+        (text.into(), images.into_iter().zip(1..).filter_map(upload).chain(files.into_iter().rev()).collect())
     }
 
     pub fn path(&self, id: &str) -> Result<PathBuf> {
@@ -103,8 +111,7 @@ impl Attachments {
                     .images
                     .push(Image { mime_type: format.to_mime_type().into(), data: BASE64_STANDARD.encode(bytes) });
             } else {
-                let gap = if message.text.is_empty() { "" } else { "\n\n" };
-                message.text += &format!("{gap}Attached file: {}", path.display());
+                typed::add_file(&mut message.text, &path);
             }
         }
         Ok(message)

@@ -30,6 +30,7 @@ mod stored;
 mod tools;
 mod transcript;
 mod tree;
+pub mod typed;
 mod ui;
 
 use piazza_protocol::json;

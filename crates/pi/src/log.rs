@@ -190,7 +190,8 @@ impl Log {
 
         let passages = || news::passages(outline, &role.name(rank).unwrap_or_default(), self.end);
         if role == Role::User && (rank == 0 || above.is_none()) {
-            self.opening = passages().first().map(|prompt| message::start(&prompt.text)).unwrap_or_default();
+            self.opening =
+                passages().first().map(|prompt| message::start(crate::typed::words(&prompt.text))).unwrap_or_default();
         }
         let charge = self.meter.charge(outline);
         if let Some(news) = news {

@@ -1,7 +1,7 @@
 //! Turns Pi's messages into items. Live events and the file both come through here.
 
 use crate::json::{count, list, text};
-use crate::{tools, ui};
+use crate::{tools, typed, ui};
 use piazza_protocol::{Call, Image, Item, ItemKind, ItemStatus, Usage};
 use serde_json::Value;
 use std::path::Path;
@@ -49,7 +49,7 @@ fn fill(item: &mut Item, content: &Value) {
 pub fn user(id: String, message: &Value) -> Item {
     let mut item = Item { time: message["timestamp"].as_u64(), ..Item::new(id, ItemKind::User, "") };
     fill(&mut item, &message["content"]);
-    item
+    Item { text: typed::with_skill_command(item.text), ..item }
 }
 
 pub fn custom(id: String, message: &Value) -> Item {

@@ -1,8 +1,8 @@
 //! What the search index and the usage charts take from a session file as it is read.
 
 use crate::json::text;
-use crate::message;
 use crate::outline::{Outline, Role};
+use crate::{message, typed};
 use piazza_protocol::Usage;
 use serde::{Deserialize, Serialize};
 
@@ -47,7 +47,7 @@ pub(crate) fn passages(line: &Outline, name: &str, offset: u64) -> Vec<Passage> 
     let blocks = blocks.unwrap_or_else(|_| vec![Block { text: serde_json::from_str(content).ok() }]);
     let texts = blocks.into_iter().zip(0..).filter_map(|(block, index)| Some((index, block.text?)));
     if line.role() == Role::User {
-        let text = texts.map(|(_, text)| text).collect::<Vec<_>>().join("\n");
+        let text = typed::with_skill_command(texts.map(|(_, text)| text).collect::<Vec<_>>().join("\n"));
         return vec![Passage { place: offset + 1, item: name.into(), text }];
     }
     texts.map(|(index, text)| Passage { place: offset + 1 + index, item: format!("{name}.{index}"), text }).collect()

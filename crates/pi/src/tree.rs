@@ -108,7 +108,7 @@ impl Log {
     fn gist(&self, index: usize) -> (ItemKind, String) {
         let (role, body) = (self.entries[index].role, self.body(&self.entries[index]));
         let (kind, words) = match role {
-            Role::User => (ItemKind::User, message::user(String::new(), &body).text),
+            Role::User => (ItemKind::User, crate::typed::words(&message::user(String::new(), &body).text).into()),
             Role::Custom => (ItemKind::Custom, message::user(String::new(), &body).text),
             Role::Shell => (ItemKind::Shell, text(&body["command"]).into()),
             Role::Compaction => (ItemKind::Compaction, text(&body["summary"]).into()),

@@ -50,7 +50,8 @@ impl Handle {
     pub fn draft(&self, item: &str) -> Result<Rewound> {
         let (hub, prompt) = self.update(|session| (session.hub.clone(), session.transcript.stored().log.prompt(item)));
         let (text, images) = prompt?;
-        Ok(Rewound { text, attachments: block_in_place(|| hub.attachments.of_images(images)), ..Rewound::default() })
+        let (text, attachments) = block_in_place(|| hub.attachments.of_message(&text, images));
+        Ok(Rewound { text, attachments, ..Rewound::default() })
     }
 
     pub async fn label(&self, item: &str, label: &str) -> Result<()> {

@@ -95,7 +95,7 @@ impl Session {
         let digits = if limit < 0.01 { 4 } else { 2 };
         let error = ErrorCode::Spent
             .because(format!("The session has cost ${cost:.digits$}, and its limit is ${limit:.digits$}"));
-        if cost < limit { Ok(()) } else { Err(error.hint("Raise or remove the limit, then retry.")) }
+        if cost < limit { Ok(()) } else { Err(error.hint("Raise or remove the limit to go on.")) }
     }
 
     /// Gives the summary that Pi has just begun its time, and no more.

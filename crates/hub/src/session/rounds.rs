@@ -4,7 +4,7 @@ use super::gate::Judged;
 use super::{Handle, Session};
 use crate::rounds::{Coverage, Terms, Track, no_rounds};
 use futures_util::future::join_all;
-use piazza_pi::{Gate, Operation, Point};
+use piazza_pi::{Gate, Operation, Point, typed};
 use piazza_policy::Effect;
 use piazza_protocol::{Call, Changed, Level, Preset, Result, Rewind, Rewound, RoundKind, RoundOutcome};
 use piazza_workspace::rounds::{About, Ids, Reach, Window};
@@ -91,7 +91,8 @@ impl Session {
             .filter(|_| looks)
             .for_each(|track| drop(track.run(|recorder, scope| recorder.look(scope))));
         let text = item.as_ref().and_then(|item| self.transcript.log().prompt(item).ok()).unwrap_or_default().0;
-        let about = About { session: Some(self.record.id.clone()), item, ..About::new(RoundKind::Agent, &text) };
+        let about =
+            About { session: Some(self.record.id.clone()), item, ..About::new(RoundKind::Agent, typed::words(&text)) };
         Some(self.round.insert(Round { about, coverage, calls: Vec::new(), has_written: false }))
     }
 

@@ -36,6 +36,31 @@ async fn a_large_image_is_scaled_and_other_files_go_by_path() {
 }
 
 #[tokio::test]
+async fn a_prompt_with_a_skill_or_files_is_titled_and_given_back_as_it_was_typed() {
+    let rig = Rig::new().await;
+    rig.home.write(".pi/agent/skills/tidy/SKILL.md", "---\nname: tidy\ndescription: Tidies\n---\nTidy up.");
+    let server = rig.serve().await;
+    let files = [upload(&server, "a b.csv", b"1,2").await.1, upload(&server, "c.txt", b"Notes").await.1];
+    for (text, files, title) in [
+        ("/skill:tidy the shop", &files[..0], "/skill:tidy the shop"),
+        ("/skill:tidy", &files[..0], "/skill:tidy"),
+        ("/skill:tidy", &files[..], "/skill:tidy"),
+        ("Sum this\n\nplease", &files[..], "Sum this please"),
+        ("", &files[..], "a b.csv"),
+    ] {
+        let (session, ids) = (server.create().await, Vec::from_iter(files.iter().map(|file| &file["id"])));
+        session.call("session.prompt", json!({"text": text, "attachments": ids})).await;
+        let view = session.settles("idle").await;
+        assert_eq!(view["title"], title);
+        assert_eq!(rig.sent("user")[0].contains("Tidy up."), text.starts_with("/skill"));
+        let markdown = session.export("markdown").await;
+        assert!(!markdown.contains("Tidy up.") && markdown.ends_with("\n## Pi\n\nok\n"), "{markdown}");
+        let back = session.call("session.rewind", json!({"item": "u0"})).await;
+        assert_eq!([&back["text"], &back["attachments"]], [&json!(text), &json!(files)]);
+    }
+}
+
+#[tokio::test]
 async fn what_only_claims_to_be_an_image_is_refused() {
     let rig = Rig::new().await;
     let server = rig.serve().await;

@@ -31,7 +31,7 @@ async function toComposer(
   const draft = draftFor(session);
   draft.putBack(message);
   if (session === sessionId() && !touch()) document.getElementById("message")?.focus();
-  for (const [index, { id }] of message.attachments.entries()) {
+  for (const [index, { id }] of message.attachments.filter(({ image }) => image).entries()) {
     // Without a picture, the image is shown by its name.
     await call("item.image", { ...from, index })
       .then(({ data, mimeType }) => drawThumbnail(new Blob([decodeBase64(data)], { type: mimeType })))

@@ -1,3 +1,4 @@
+import File from "lucide-solid/icons/file";
 import { createMemo, For, type JSX, Show } from "solid-js";
 import { t } from "../../i18n";
 import { Button } from "../../ui/Button";
@@ -9,12 +10,23 @@ import { useShared } from "./context";
 
 const isLong = (text: string) => text.length > 1200 || text.split("\n").length > 14;
 
+/** The hub ends a prompt with a paragraph for each file that goes by its path. */
+function findFiles(sent: string) {
+  const paragraphs = sent.split("\n\n");
+  const paths = paragraphs.map((paragraph) => /^Attached file: (.+)$/.exec(paragraph)?.[1] ?? "");
+  const first = paths.lastIndexOf("") + 1;
+  return { text: paragraphs.slice(0, first).join("\n\n"), files: paths.slice(first) };
+}
+
 type Props = { id: string; text: string; time?: number; actions?: JSX.Element; children?: JSX.Element };
 
 export function UserMessage(props: Props) {
   const { opened, toggle, view } = useShared();
   const open = () => !!opened[props.id];
-  const said = createMemo(() => findPicked(props.text, view.workspace));
+  const said = createMemo(() => {
+    const { text, files } = findFiles(props.text);
+    return { ...findPicked(text, view.workspace), files };
+  });
   return (
     <article class="user" aria-label={t("transcript.you")}>
       <div class="user-bubble">
@@ -26,12 +38,22 @@ export function UserMessage(props: Props) {
             {t(open() ? "transcript.less" : "transcript.more")}
           </Button>
         </Show>
-        <Show when={said().elements.length > 0}>
+        <Show when={said().elements.length + said().files.length > 0}>
           <ul class="attachments">
             <For each={said().elements}>
               {(element) => (
                 <li>
                   <Chip element={element} />
+                </li>
+              )}
+            </For>
+            <For each={said().files}>
+              {(path) => (
+                <li title={path}>
+                  <File />
+                  <div>
+                    <span class="truncate">{path.replace(/.*[\\/]/, "")}</span>
+                  </div>
                 </li>
               )}
             </For>

@@ -180,6 +180,7 @@ test("files are managed in the tree, found, mentioned and arranged in tabs", asy
   await page.getByRole("option").click();
   await button(page, "Open in editor").click();
   await page.keyboard.press("Control+Shift+E");
+  await expect(row(page, "greet.js")).toBeFocused();
   await expect(row(page, "opened")).toHaveAccessibleDescription("Untracked");
   expect(await onDisk(rig, "opened")).toContain("src/greet.js:2");
   await page.keyboard.press("Control+F");
@@ -188,8 +189,16 @@ test("files are managed in the tree, found, mentioned and arranged in tabs", asy
 
   await fromMenu(page, "project", "New folder");
   await answer(page, "docs");
+  await expect(row(page, "docs")).toBeFocused();
   await fromMenu(page, "docs", "New file");
-  await answer(page, "<i>.txt");
+  await answer(page, "<b>.txt");
+  await page.keyboard.type("Typed at once");
+  await expect(lines(page)).toHaveText(["Typed at once"]);
+  await page.keyboard.press("Control+S");
+  await expect.poll(() => onDisk(rig, "docs/<b>.txt")).toBe("Typed at once");
+  await row(page, "<b>.txt").press("F2");
+  await page.keyboard.type("<i>\n");
+  await expect(row(page, "<i>.txt")).toBeFocused();
   await expect(tabs(page)).toHaveText(["New session", "greet.js", "<i>.txt"]);
   await row(page, "project").focus();
   for (const key of ["ArrowDown", "ArrowRight", "ArrowLeft", "F2"]) await page.keyboard.press(key);
@@ -197,6 +206,7 @@ test("files are managed in the tree, found, mentioned and arranged in tabs", asy
   await expect(page.getByRole("dialog").getByRole("alert")).toBeVisible();
   await answer(page, "guide");
   await expect(page.getByRole("region", { name: "guide/<i>.txt" })).toBeVisible();
+  await expect(row(page, "guide")).toBeFocused();
 
   const choosing = page.waitForEvent("filechooser");
   await fromMenu(page, "guide", "Upload files");

@@ -18,7 +18,7 @@ import type { Answer, Workspace, Worktree } from "../protocol/generated";
 import { provideActions } from "../state/actions";
 import { switchTheme } from "../state/appearance";
 import { openChanges } from "../state/changes";
-import { showSidebar, toggleSidebar } from "../state/layout";
+import { setSought, showSidebar, toggleSidebar } from "../state/layout";
 import { chat, home, newSession, sessionId, workspace, workspaceId } from "../state/navigation";
 import { closeOverlay, openOverlay, whenLoaded } from "../state/overlay";
 import { type FileCommand, fileCommands, showChat, toggleSplit } from "../state/panes";
@@ -101,6 +101,7 @@ const attach = () => (touch() ? openView((views) => <views.AttachMenu />) : choo
 
 function showFiles() {
   showSidebar("files");
+  setSought(pane()?.path);
   return focusSoon(".explorer-row[tabindex='0']");
 }
 

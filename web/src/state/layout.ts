@@ -8,8 +8,10 @@ const [drawerOpen, setDrawerOpen] = createSignal(false);
 /** `search` is a view of the files. */
 export type Part = "sessions" | "files" | "search" | "comments";
 const [sidebarPart, updatePart] = stored<Part>("sidebarPart", "sessions");
+/** The path whose row in the explorer is to get the focus, once it is there. */
+const [sought, setSought] = createSignal<string>();
 
-export { drawerOpen, setDrawerOpen, sidebarPart, sidebarShown };
+export { drawerOpen, setDrawerOpen, setSought, sidebarPart, sidebarShown, sought };
 
 export function showSidebar(part: Part = "sessions") {
   updatePart(() => part);

@@ -16,8 +16,8 @@ const [paneId, setPaneId] = createSignal(sessionStorage.getItem(KEY) ?? "");
 const [wantsSplit, updateSplit] = stored("split", false);
 /** Whether the pane was used more recently than the chat beside it. */
 const [paneActive, setPaneActive] = createSignal(false);
-/** The line that a file is to show once it has loaded. */
-const [wanted, setWanted] = createSignal<{ id: string; line: number }>();
+/** The line that a file is to show once it has loaded, and whether to edit there. */
+const [wanted, setWanted] = createSignal<{ id: string; line: number; edit?: boolean }>();
 /** What the file that shows can do at present. */
 const [fileCommands, setFileCommands] = createSignal<Partial<Record<FileCommand, () => unknown>>>({});
 
@@ -42,13 +42,13 @@ export function showChat() {
   setPaneActive(false);
 }
 
-export function openFile(workspace: string, path: string, line?: number) {
+export function openFile(workspace: string, path: string, line?: number, edit?: boolean) {
   // The editor has only its own machine's files.
   if (host && !hostOf(workspace)) return host.openFile(workspace, path, line);
   const id = stripOf(workspace).find((tab) => tab.path === path)?.id ?? `file${Math.random()}`;
   batch(() => {
     addTab({ id, workspace, title: "", kind: "file", path });
-    setWanted(line ? { id, line } : undefined);
+    setWanted(line ? { id, line, edit } : undefined);
     showPane(id);
   });
 }

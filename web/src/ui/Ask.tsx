@@ -40,6 +40,8 @@ function Asking(props: Question & Acting) {
 type Field = {
   label: string;
   value: string;
+  /** How much of the value's start is selected, if not all of it. */
+  selected?: number;
   field?: JSX.InputHTMLAttributes<HTMLInputElement>;
   /** The name of the button, if that is not "Save". */
   verb?: string;
@@ -51,7 +53,11 @@ export function Ask(props: Question & Field) {
   let input!: HTMLInputElement;
   // Read once, so that a change from elsewhere does not replace what is being typed.
   const { value } = props;
-  onMount(() => queueMicrotask(() => input.select()));
+  function select() {
+    input.select();
+    if (props.selected) input.selectionEnd = props.selected;
+  }
+  onMount(() => queueMicrotask(select));
   return (
     <Asking {...props} act={() => props.save(input.value.trim())}>
       {(busy) => (

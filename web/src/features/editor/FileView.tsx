@@ -106,6 +106,7 @@ export default function FileView(props: { id: string; workspace: string }) {
       if (place?.id !== id || !loaded()) return;
       setWanted();
       buffer.setSource(true);
+      if (place.edit) buffer.setEditing(true);
       // The editor is in the page only once this update is over.
       queueMicrotask(() => {
         const { from } = view.state.doc.line(Math.min(place.line, view.state.doc.lines));

@@ -1,16 +1,28 @@
 import ChevronRight from "lucide-solid/icons/chevron-right";
 import Ellipsis from "lucide-solid/icons/ellipsis";
 import FileIcon from "lucide-solid/icons/file";
-import { createComputed, createMemo, createSelector, createSignal, For, onCleanup, Show } from "solid-js";
+import {
+  createComputed,
+  createEffect,
+  createMemo,
+  createSelector,
+  createSignal,
+  For,
+  onCleanup,
+  Show,
+  untrack,
+} from "solid-js";
 import { createStore, reconcile } from "solid-js/store";
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import type { Listing, Root } from "../../protocol/generated";
 import { explain } from "../../protocol/problem";
+import { setSought, sought } from "../../state/layout";
 import { openFile } from "../../state/panes";
 import { pane } from "../../state/strip";
 import { watchPath } from "../../state/watch";
 import { Button } from "../../ui/Button";
+import { isWithin } from "../../ui/paths";
 import { toastProblem } from "../../ui/toast";
 import { isOpen, setOpen } from "./folders";
 import { createMarks } from "./marks";
@@ -18,6 +30,8 @@ import { type Item, openMenu, remove, rename } from "./operations";
 
 /** Rows are added so many at a time, which keeps a huge folder quick to open. */
 const PAGE = 500;
+
+const leadsToSought = (path: string, goal = sought()) => goal && (path === "." || isWithin(goal, path));
 
 const levelOf = (row: Element) => Number(row.getAttribute("aria-level"));
 
@@ -66,6 +80,7 @@ export function Tree(props: { workspace: string; roots: Root[] }) {
   const isStop = createSelector(stop);
   const [roots, setRoots] = createStore<Root[]>([]);
   createComputed(() => setRoots(reconcile(structuredClone(props.roots), { key: "path" })));
+  onCleanup(() => setSought());
 
   function Row(row: { item: Item; level: number; memory?: boolean; first?: boolean }) {
     const [element, setElement] = createSignal<HTMLElement>();
@@ -74,6 +89,13 @@ export function Tree(props: { workspace: string; roots: Root[] }) {
     const mark = createMemo(() => (row.item.root ? undefined : markOf(path)));
     const press = () => (folder ? setOpen(workspace, path, !open()) : openFile(workspace, path));
     onCleanup(() => stop() === element() && setStop());
+    createEffect(() => {
+      if (path === sought()) {
+        // A drawer that is opening takes the focus first.
+        queueMicrotask(() => element()?.focus());
+        setSought();
+      } else if (folder && leadsToSought(path)) untrack(() => setOpen(workspace, path, true));
+    });
 
     function menu(event: MouseEvent & { currentTarget: Element }) {
       event.preventDefault();
@@ -151,6 +173,10 @@ export function Tree(props: { workspace: string; roots: Root[] }) {
     const [failure, setFailure] = createSignal<string>();
     const [limit, setLimit] = createSignal(PAGE);
     const hidden = () => listing.entries.length - limit();
+    createEffect(() => {
+      const index = sought() ? listing.entries.findIndex((entry) => leadsToSought(entry.path)) : -1;
+      setLimit((now) => Math.max(now, index + 1));
+    });
 
     async function read() {
       try {
@@ -186,7 +212,13 @@ export function Tree(props: { workspace: string; roots: Root[] }) {
   }
 
   return (
-    <div class="explorer-tree" role="tree" aria-label={t("frame.files")}>
+    <div
+      class="explorer-tree"
+      role="tree"
+      aria-label={t("frame.files")}
+      // A row that comes late does not take the focus from someone who has moved on.
+      onFocusOut={({ relatedTarget }) => relatedTarget && setSought()}
+    >
       <For each={roots}>
         {(root, index) => (
           <Row

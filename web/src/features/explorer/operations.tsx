@@ -10,11 +10,13 @@ import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import type { Entry } from "../../protocol/generated";
 import { downloadFile, uploadFile } from "../../protocol/transfer";
+import { setSought } from "../../state/layout";
 import { closeOverlay, closing, openOverlay } from "../../state/overlay";
 import { dropPane, openFile } from "../../state/panes";
 import { changeTab, stripOf } from "../../state/tabs";
 import { Ask } from "../../ui/Ask";
 import { copyText } from "../../ui/clipboard";
+import { focusSoon } from "../../ui/focus";
 import { Menu } from "../../ui/Menu";
 import { isWithin, joinPath, parentOf } from "../../ui/paths";
 import { toast, toastProblem } from "../../ui/toast";
@@ -32,12 +34,19 @@ const field = { required: true, autocapitalize: "off", autocomplete: "off", spel
 const tabsWithin = ({ workspace, path }: Item) => stripOf(workspace).filter((tab) => isWithin(tab.path ?? "", path));
 
 export function create({ workspace, path: folder }: Pick<Item, "workspace" | "path">, kind: "File" | "Folder") {
-  async function save(name: string) {
-    const path = joinPath(folder, name);
+  async function make(path: string) {
     if (kind === "File") await call("file.write", { workspace, path, text: "" });
     else await call("file.makeFolder", { workspace, path });
+    // Nothing behind a dialog can take the focus.
+    closeOverlay();
     setOpen(workspace, folder, true);
-    if (kind === "File") openFile(workspace, path);
+    if (kind === "File") openFile(workspace, path, 1, true);
+    else setSought(path);
+  }
+  function save(name: string) {
+    const path = joinPath(folder, name);
+    const editor = `.cm-content[aria-label="${CSS.escape(path)}"][inputmode=text]`;
+    return kind === "File" ? focusSoon(editor, make(path)) : make(path);
   }
   openOverlay(() => (
     <Ask
@@ -60,6 +69,8 @@ export function rename(item: Item) {
     await call("file.rename", { workspace, path, to });
     for (const tab of tabsWithin(item)) changeTab(tab.id, "path", to + tab.path?.slice(path.length));
     if (isOpen(workspace, path)) setOpen(workspace, to, true);
+    closeOverlay();
+    setSought(to);
   }
   openOverlay(() => (
     <Ask
@@ -67,6 +78,7 @@ export function rename(item: Item) {
       label={t("explorer.name")}
       verb={t("explorer.rename")}
       value={name}
+      selected={item.folder ? undefined : name.replace(/(?!^)\.[^.]*$/, "").length}
       field={field}
       save={save}
       onClose={closeOverlay}

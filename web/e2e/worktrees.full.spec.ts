@@ -23,6 +23,7 @@ test.use({ reducedMotion: "reduce" });
 
 const bar = (page: Page) => page.getByRole("region", { name: "Worktree", exact: true });
 const dialog = (page: Page, name: string | RegExp) => page.getByRole("dialog", { name });
+const tabs = (page: Page) => page.getByRole("navigation", { name: "Tabs" }).getByRole("listitem");
 const read = (folder: string, path: string) => readFile(join(folder, path), "utf8");
 const worktreesOf = async (rig: Rig) => (await rig.api("worktree.list", {})).worktrees;
 
@@ -43,6 +44,7 @@ test("a session works in a worktree, is merged back after a conflict, and moves 
   await button(page, "Start in a worktree").click();
   const { session, workspace, branch, cwd } = await shown(page, rig);
   await expect(bar(page)).toContainText(branch);
+  await expect(tabs(page)).toHaveText(["New session"]);
   await expect(messageBox(page)).toHaveValue("Make it Italian");
   await messageBox(page).press("Enter");
   await expect(page.getByRole("group", { name: "Changed files" })).toContainText("README.md");

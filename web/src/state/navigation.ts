@@ -108,7 +108,7 @@ async function createSession(workspace: string): Promise<string> {
   return id;
 }
 
-function isUnused({ id, title, workspace }: Tab): boolean {
+export function isUnused({ id, title, workspace }: Tab): boolean {
   if (worktreeOf(workspace)) return false;
   const open = chats.get(id);
   return !title && !liveSession(id) && !open?.used && !open?.session()?.view.items.length;

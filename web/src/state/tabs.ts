@@ -34,8 +34,9 @@ export function lastTab(workspace: string): Tab | undefined {
 
 /** Adds or updates the tab, and makes it the one that its workspace opens with. */
 export function keepTab(tab: Tab) {
-  if (findTab(tab.id)?.workspace === tab.workspace) retitleTab(tab.id, tab.title);
-  else updateTabs((all) => [...all.filter(({ id }) => id !== tab.id), tab]);
+  addTab(tab);
+  changeTab(tab.id, "workspace", tab.workspace);
+  retitleTab(tab.id, tab.title);
   updateLastShown((all) => ({ ...all, [tab.workspace]: tab.id }));
   updateLastWorkspace(() => tab.workspace);
 }

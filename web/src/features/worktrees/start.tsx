@@ -1,10 +1,10 @@
 import { createSignal } from "solid-js";
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
-import { chat, showSession } from "../../state/navigation";
+import { chat, closeTab, isUnused, sessionId, showSession } from "../../state/navigation";
 import { closeOverlay, openOverlay } from "../../state/overlay";
 import { draftFor } from "../../state/session/draft";
-import { keepTab } from "../../state/tabs";
+import { findTab, keepTab, moveTab } from "../../state/tabs";
 import { loadWorkspaces } from "../../state/workspaces";
 import { Confirm } from "../../ui/Ask";
 import { dismiss, toast } from "../../ui/toast";
@@ -24,7 +24,7 @@ let making = false;
 async function create(workspace: string, setup: string) {
   if (making) return;
   making = true;
-  const [draft, progress] = [unsentDraft(workspace), toast(t("worktrees.making"))];
+  const [before, draft, progress] = [sessionId(), unsentDraft(workspace), toast(t("worktrees.making"))];
   try {
     const { worktrees } = await call("worktree.create", { workspace, setup: setup || undefined });
     await loadWorkspaces();
@@ -32,6 +32,10 @@ async function create(workspace: string, setup: string) {
       if (draft) draftFor(session).putBack(draft.take());
       keepTab({ id: session, workspace, title: "" });
       showSession(session);
+      const replaced = draft && findTab(before ?? "");
+      if (!replaced || !isUnused(replaced)) continue;
+      moveTab(session, replaced.id);
+      closeTab(replaced.id);
     }
   } finally {
     making = false;

@@ -64,15 +64,26 @@ test("a session works in a worktree, is merged back after a conflict, and moves 
   await expect.poll(async () => (await rig.api("terminal.list", { workspace })).terminals).toHaveLength(1);
 
   await rig.write("project/README.md", "# Greeter\n\nSays salve.\n");
-  git(rig, "commit", "-am", "Say salve");
   await button(page, "Merge back").click();
   await expect(rowsOf(page, "Uncommitted files")).toHaveText(["README.md"]);
+  await button(page, "Merge").click();
+  await button(page, "Show the project's changes").click();
+  await expect(page.locator(".diff")).toContainText("Says salve.");
+  await expect(bar(page)).toBeHidden();
+
+  git(rig, "commit", "-am", "Say salve");
+  await tabs(page).getByRole("link", { name: "Make it Italian" }).click();
+  await button(page, "Merge back").click();
   await button(page, "Merge").click();
   await expect(dialog(page, "Merge back").getByRole("alert")).toContainText(/conflicts.*README\.md/s);
   await expectAccessible(page);
   expect(await read(rig.project, "README.md")).toContain("Says salve.");
+  await button(page, "Ask Pi to merge").click();
+  await expect(messageBox(page)).toHaveValue(/^Merge main into this branch.*README\.md/);
+  await expect(messageBox(page)).toBeFocused();
 
   git(rig, "revert", "--no-edit", "HEAD");
+  await button(page, "Merge back").click();
   await button(page, "Merge").click();
   await expect(dialog(page, "Merged into main")).toContainText("Nothing is lost.");
   expect(await read(rig.project, "README.md")).toContain("Says ciao.");
@@ -80,10 +91,7 @@ test("a session works in a worktree, is merged back after a conflict, and moves 
   await expect(bar(page)).toBeHidden();
   await expect(page.getByRole("log")).toContainText("It says ciao.");
   await expect(rowsOf(page, "project")).toHaveText([/^Make it Italian/]);
-  await expect(page.getByRole("navigation", { name: "Tabs" }).getByRole("listitem")).toHaveText([
-    "New session",
-    "Make it Italian",
-  ]);
+  await expect(tabs(page)).toHaveText(["Make it Italian", "Changes", "New session"]);
   expect(existsSync(cwd)).toBe(false);
 });
 

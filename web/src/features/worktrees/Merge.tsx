@@ -2,8 +2,15 @@ import { createSignal, Show } from "solid-js";
 import { t } from "../../i18n";
 import { call } from "../../protocol/connection";
 import type { Worktree } from "../../protocol/generated";
+import { asProblem, explain } from "../../protocol/problem";
+import { openChanges } from "../../state/changes";
+import { newSession, sessionId, showSession, workspaceId } from "../../state/navigation";
+import { draftFor } from "../../state/session/draft";
+import { tabsIn } from "../../state/tabs";
 import { Confirm } from "../../ui/Ask";
+import { Button } from "../../ui/Button";
 import { createLoad, Loaded } from "../../ui/Loaded";
+import { touch } from "../../ui/media";
 import { Notice } from "../../ui/Notice";
 import { Discard, Names } from "./Discard";
 
@@ -18,20 +25,45 @@ type Props = {
 /** Merges a worktree into its parent's branch, and then offers to remove it. */
 export function Merge(props: Props) {
   const { worktree, others = [] } = props;
-  const { workspace, branch } = worktree;
+  const { workspace, parent, branch } = worktree;
   const status = createLoad(() => call("worktree.status", { workspace }));
   const target = () => status.value()?.target ?? "";
   const [message, setMessage] = createSignal("");
   const [conflicts, setConflicts] = createSignal<string[]>([]);
+  const [inTheWay, setInTheWay] = createSignal<string>();
   const [merged, setMerged] = createSignal(false);
 
   async function merge() {
+    setConflicts([]);
+    setInTheWay();
     const merging = call("worktree.merge", { workspace, message: message().trim() || undefined });
-    // One that fails may have committed.
-    const { conflicts } = await merging.finally(status.reload);
-    setConflicts(conflicts);
-    setMerged(conflicts.length === 0);
+    try {
+      // One that fails may have committed.
+      const { conflicts } = await merging.finally(status.reload);
+      setConflicts(conflicts);
+      setMerged(conflicts.length === 0);
+    } catch (problem) {
+      // Other refusals have the same code, so only the hint tells this one.
+      if (!asProblem(problem).hint?.includes("Working tree")) throw problem;
+      setInTheWay(explain(problem));
+    }
     return "stay";
+  }
+
+  /** The panes are those of the session that shows, so that must be one of the project's own. */
+  function showProject() {
+    const tab = tabsIn(parent).findLast((one) => one.workspace === parent);
+    if (tab) showSession(tab.id);
+    else newSession(parent);
+    openChanges(parent, { type: "working" });
+  }
+
+  function askPi() {
+    const session = (workspaceId() === workspace && sessionId()) || worktree.session;
+    const text = t("worktrees.request", { target: target(), files: conflicts().join(t("common.comma")) });
+    draftFor(session).putBack({ text, attachments: [] });
+    showSession(session);
+    if (!touch()) document.getElementById("message")?.focus();
   }
 
   const removal = () => (
@@ -73,7 +105,16 @@ export function Merge(props: Props) {
                   level="error"
                   title={t("worktrees.conflicts")}
                   text={[t("worktrees.conflictsHint", { target: target() }), ...conflicts()].join("\n")}
-                />
+                >
+                  <Button onClick={askPi}>{t("worktrees.askPi")}</Button>
+                </Notice>
+              </Show>
+              <Show when={inTheWay()}>
+                {(text) => (
+                  <Notice level="error" text={text()}>
+                    <Button onClick={showProject}>{t("worktrees.showProject")}</Button>
+                  </Notice>
+                )}
               </Show>
             </Show>
           )}

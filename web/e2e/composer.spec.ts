@@ -179,6 +179,12 @@ test("Pi's terminal commands reach their counterparts", async ({ page, context, 
   await expect(page.getByRole("button", { name: /^Model: small/i })).toBeVisible();
   await send(page, "/thinking low");
   await expect(page.getByRole("button", { name: "Thinking level: low" })).toBeVisible();
+  await send(page, "/export pdf");
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("html, markdown, jsonl");
+  await page.keyboard.press("Escape");
+  await send(page, "/theme blue");
+  await expect(page.getByRole("alert")).toContainText("system, light, dark");
+  await expect(page.locator("html")).toHaveAttribute("data-theme", "system");
   await send(page, "/theme");
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
   await send(page, "/quit");

@@ -2,6 +2,7 @@ import {
   button,
   expect,
   expectAccessible,
+  messageBox,
   openApp,
   rowsOf,
   runs,
@@ -20,8 +21,14 @@ test("a spending limit holds the run, which then shows in the timeline and the c
   // $3 a million tokens.
   await rig.script([{ ...runs("touch made"), inputTokens: 50_000 }, say("Made.")]);
   const session = await openApp(page, rig);
-  await send(page, "/limit 0.1");
-  await button(page, "Save").click();
+  for (const bad of ["lots", "0", "Infinity"]) {
+    await send(page, `/limit ${bad}`);
+    await expect(page.getByRole("alert")).toContainText("a number of US dollars, $0.01 or more");
+    await expect(messageBox(page)).toHaveValue(`/limit ${bad}`);
+    await button(page, "Dismiss").click();
+  }
+  await send(page, "/limit $0.1");
+  await expect(page.getByText("The spending limit is $0.10.")).toBeVisible();
   await expect(page.getByRole("dialog")).toBeHidden();
   await send(page, "Make it");
   await button(page, "Allow once").click();

@@ -298,7 +298,9 @@ provideActions({
   },
   limit: {
     commands: ["limit"],
-    ...inChat((chat, dollars) => openView((views) => <views.Limit chat={chat} dollars={dollars} />)),
+    ...inChat((chat, dollars) =>
+      dollars ? lazily((views) => views.setLimit(chat, dollars)) : openView((views) => <views.Limit chat={chat} />),
+    ),
   },
   charts: { commands: ["usage"], run: () => openView((views) => <views.Usage />) },
   showAll: { run: () => setView("all") },

@@ -20,7 +20,7 @@ export { PresetPicker } from "../features/safety/PresetPicker";
 export { Tools } from "../features/safety/Tools";
 export { Schedules } from "../features/schedules/Schedules";
 export { Settings } from "../features/settings/Settings";
-export { Limit } from "../features/usage/Limit";
+export { Limit, setLimit } from "../features/usage/Limit";
 export { Timeline } from "../features/usage/Timeline";
 export { Usage } from "../features/usage/Usage";
 export { FolderPicker } from "../features/workspaces/FolderPicker";

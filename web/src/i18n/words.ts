@@ -4,6 +4,7 @@ export default {
   "common.close": "Close",
   "common.dismiss": "Dismiss",
   "common.loading": "Loading…",
+  "common.noChoice": "“{typed}” is not a choice. Use one of: {choices}.",
   "common.noMatches": "No matches",
   "common.retry": "Try again",
   "common.save": "Save",

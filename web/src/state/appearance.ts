@@ -1,3 +1,4 @@
+import { t } from "../i18n";
 import { systemDark } from "../ui/media";
 import { stored } from "../ui/stored";
 
@@ -33,6 +34,8 @@ export function applyAppearance() {
 export const isDark = () => (appearance().theme === "system" ? systemDark() : appearance().theme === "dark");
 
 /** Takes the named theme, or else the opposite of the one that shows. */
-export function switchTheme(name = "") {
-  setAppearance({ theme: themes.find((theme) => theme === name) ?? (isDark() ? "light" : "dark") });
+export function switchTheme(typed = "") {
+  const named = themes.find((theme) => theme === typed.toLowerCase());
+  if (typed && !named) throw new Error(t("common.noChoice", { typed, choices: themes.join(t("common.comma")) }));
+  setAppearance({ theme: named ?? (isDark() ? "light" : "dark") });
 }

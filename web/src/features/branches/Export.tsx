@@ -55,6 +55,8 @@ export function Export(props: { session: string; format: string }) {
 
   const asked = formats.find((format) => format === props.format.toLowerCase().replace(/^md$/, "markdown"));
   if (asked) void start(asked);
+  else if (props.format)
+    setFailure(t("common.noChoice", { typed: props.format, choices: formats.join(t("common.comma")) }));
 
   return (
     <Form title={t("action.export")} class="transfer" onClose={closeOverlay}>

@@ -3,6 +3,8 @@ export default {
   "limit.hint": "The run is held once the session has cost this many US dollars. So far it has cost {cost}.",
   "limit.dollars": "Limit in US dollars",
   "limit.none": "No limit",
+  "limit.set": "The spending limit is {limit}.",
+  "limit.bad": "The limit must be a number of US dollars, {least} or more. Type /limit alone to see or remove it.",
   "limit.goOn": "Save and go on",
 
   "timeline.title": "Timeline",

@@ -208,6 +208,20 @@ test("the focus stays with a file at the split, and Esc leaves the explorer with
 });
 
 test("the palette knows everyday words, and tabs are closed and reopened", async ({ page, rig }) => {
+  await rig.write("project/second.txt", "");
+  let held: (() => void)[] | undefined;
+  let filesCame = false;
+  await page.routeWebSocket(/api\/ws/, (socket) => {
+    const hub = socket.connectToServer();
+    socket.onMessage((frame) => {
+      if (held && String(frame).includes("session.list")) held.push(() => hub.send(frame));
+      else hub.send(frame);
+    });
+    hub.onMessage((frame) => {
+      socket.send(frame);
+      if (held && String(frame).includes("second.txt")) filesCame = true;
+    });
+  });
   await openApp(page, rig, await writeSession(rig, "First"));
   await page.goto(`${rig.url}/s/${await writeSession(rig, "Second")}`);
   const tabs = page.getByRole("navigation", { name: "Tabs" }).getByRole("link");
@@ -218,6 +232,14 @@ test("the palette knows everyday words, and tabs are closed and reopened", async
     ["diff", "Show changes"],
     ["api key", "Set up a provider"],
     ["help", "Command palette"],
+    ["git", "Show changes"],
+    ["shell", "New terminal"],
+    ["history", "Go to a session"],
+    ["keyboard", "Command palette"],
+    ["pair", "Manage devices"],
+    ["phone", "Manage devices"],
+    ["cron", "Show or add schedules"],
+    ["greet.js", "greet.js"],
     ["close other", "Close other tabs"],
   ] as const) {
     await page.getByRole("combobox").fill(word);
@@ -233,4 +255,17 @@ test("the palette knows everyday words, and tabs are closed and reopened", async
   await page.getByRole("menuitem", { name: "Close other tabs" }).click();
   await expect(tabs).toHaveText(["Second"]);
   await expect(page.getByRole("log")).toContainText("Second");
+
+  await page.keyboard.press("Control+K");
+  held = [];
+  await page.getByRole("combobox").fill("second");
+  // Late sessions would push a file from under the highlight.
+  await expect.poll(() => filesCame).toBe(true);
+  await expect(page.getByRole("option", { name: "second.txt" })).toBeHidden();
+  for (const release of held) release();
+  held = undefined;
+  await expect(page.getByRole("option")).toHaveText([/^Second/, "second.txt"]);
+  await page.keyboard.press("Control+A");
+  await page.keyboard.type("greet.js\n");
+  await expect(page.getByRole("region", { name: "src/greet.js" })).toBeVisible();
 });

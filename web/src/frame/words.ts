@@ -41,17 +41,6 @@ export default {
   "runtime.installingHint": "This happens once. You can write your first message meanwhile.",
   "runtime.failed": "Pi is not installed",
 
-  "palette.search": "Actions, sessions and messages",
-  "palette.searchSessions": "Search the titles and messages of all sessions",
-  "palette.searchPlaces": "Search file names, and the titles and messages of all sessions",
-  "palette.actions": "Actions",
-  "palette.also.rewind": "undo",
-  "palette.also.tree": "branches",
-  "palette.also.changes": "diff undo redo revert rounds",
-  "palette.also.files": "explorer new file folder",
-  "palette.also.login": "api keys credentials",
-  "palette.also.settings": "preferences updates version",
-
   "action.new": "New session",
   "action.worktree": "New session in a worktree",
   "action.compare": "Compare models",

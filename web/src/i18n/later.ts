@@ -14,6 +14,7 @@ import hosts from "../features/hosts/words";
 import inbox from "../features/inbox/words";
 import lookup from "../features/lookup/words";
 import mcp from "../features/mcp/words";
+import palette from "../features/palette/words";
 import providers from "../features/providers/words";
 import resources from "../features/resources/words";
 import rewind from "../features/rewind/words";
@@ -42,6 +43,7 @@ const later = {
   ...inbox,
   ...lookup,
   ...mcp,
+  ...palette,
   ...providers,
   ...resources,
   ...rewind,

@@ -1,7 +1,7 @@
 import Ellipsis from "lucide-solid/icons/ellipsis";
 import MessageSquare from "lucide-solid/icons/message-square";
 import { createEffect, createMemo, createSignal } from "solid-js";
-import { t } from "../../i18n";
+import { t, table } from "../../i18n";
 import type { SessionSummary } from "../../protocol/generated";
 import { type Action, allActions } from "../../state/actions";
 import { closeOverlay, closing } from "../../state/overlay";
@@ -15,6 +15,10 @@ import { narrow } from "../../ui/media";
 import { Picker, search } from "../../ui/Picker";
 import { createFileChoices } from "../explorer/find";
 import { openHit, snippet } from "../search/hits";
+import type words from "./words";
+
+/** How many files show below the actions and the sessions. */
+const FEW = 5;
 
 function sessionChoice(session: SessionSummary): Choice {
   const { title, state, hit, archived } = session;
@@ -36,17 +40,19 @@ const wording = {
   sessions: ["action.resume", "palette.searchSessions"],
 } as const;
 
+const hasWords = (key: string): key is keyof typeof words => key in table;
+
 /** What people may call an action, besides its title. */
 function otherWords({ name, commands = [] }: (typeof allActions)[number]) {
-  const known = (["rewind", "tree", "changes", "files", "login", "settings"] as const).find((one) => one === name);
-  return [...commands, known ? t(`palette.also.${known}`) : ""].join(" ");
+  const key = `palette.also.${name}`;
+  return [...commands, hasWords(key) ? t(key) : ""].join(" ");
 }
 
 /** `places` are files and sessions. */
 export function Palette(props: { scope?: "places" | "sessions"; query?: string }) {
   const [query, setQuery] = createSignal(props.query ?? "");
   const list = createSessionList(() => ({ query: query().trim() || undefined }), { first: 30, still: true });
-  const files = createFileChoices(() => (props.scope === "places" ? query().trim() : ""));
+  const files = createFileChoices(() => (props.scope === "sessions" ? "" : query().trim()));
   const [label, placeholder] = wording[props.scope ?? "all"];
   const current = () => list.current() && files.current();
 
@@ -80,20 +86,30 @@ export function Palette(props: { scope?: "places" | "sessions"; query?: string }
     return [...sessions.map(sessionChoice), ...(next ? [more] : [])];
   });
 
+  // They wait for the sessions, which would push them from under the highlight.
+  const fewFiles = createMemo((old: Choice[]) => (current() ? files.choices().slice(0, FEW) : old), []);
+  const found = () => (props.scope === "places" ? [...files.choices(), ...sessions()] : [...sessions(), ...fewFiles()]);
+  /** The found rows that no reply under way can replace or move. */
+  function settled() {
+    if (current()) return found();
+    if (props.scope === "places") return files.current() ? files.choices() : [];
+    return list.current() ? sessions() : [];
+  }
+
   // An Enter that is quicker than the search is meant for what that finds.
   const [entered, setEntered] = createSignal(false);
   createEffect(() => {
-    if (!entered() || !current()) return;
+    if (!entered() || !(current() || settled()[0])) return;
     setEntered(false);
-    queueMicrotask(() => (files.choices()[0] ?? sessions()[0])?.pick());
+    queueMicrotask(() => found()[0]?.pick());
   });
   function onKeyDown(event: KeyboardEvent, active: Choice | undefined) {
-    const settled = [...actions(), ...(files.current() ? files.choices() : [])].some((one) => one === active);
-    const early = event.key === "Enter" && !current() && !settled;
+    const stays = [...actions(), ...settled()].some((one) => one === active);
+    const early = event.key === "Enter" && !current() && !stays;
     if (setEntered(early)) event.preventDefault();
   }
 
-  const loading = () => !current() && actions().length + files.choices().length + sessions().length === 0;
+  const loading = () => !current() && actions().length + found().length === 0;
   const footer = () => (list.page()?.indexing ? t("search.indexing") : props.scope && t("search.hint"));
   return (
     <Picker
@@ -102,7 +118,7 @@ export function Palette(props: { scope?: "places" | "sessions"; query?: string }
       placeholder={t(placeholder)}
       query={query()}
       onQuery={setQuery}
-      choices={[...actions(), ...files.choices(), ...sessions()]}
+      choices={[...actions(), ...found()]}
       status={list.failure() ?? files.failure() ?? (loading() ? t("common.loading") : undefined)}
       footer={footer()}
       onKeyDown={onKeyDown}

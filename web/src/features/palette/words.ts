@@ -1,0 +1,18 @@
+export default {
+  "palette.search": "Actions, sessions, messages and files",
+  "palette.searchSessions": "Search the titles and messages of all sessions",
+  "palette.searchPlaces": "Search file names, and the titles and messages of all sessions",
+  "palette.actions": "Actions",
+  "palette.also.rewind": "undo",
+  "palette.also.tree": "branches",
+  "palette.also.changes": "git diff undo redo revert rounds",
+  "palette.also.commit": "git",
+  "palette.also.files": "explorer new file folder",
+  "palette.also.login": "api keys credentials",
+  "palette.also.settings": "preferences updates version",
+  "palette.also.terminal": "shell console",
+  "palette.also.resume": "history",
+  "palette.also.palette": "keyboard",
+  "palette.also.devices": "pair phone",
+  "palette.also.schedules": "cron",
+} as const;

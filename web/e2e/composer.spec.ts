@@ -187,6 +187,14 @@ test("Pi's terminal commands reach their counterparts", async ({ page, context, 
   await expect(page.locator("html")).toHaveAttribute("data-theme", "system");
   await send(page, "/theme");
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
+  // A toast leaves a dialog's close button free.
+  await page.setViewportSize({ width: 1280, height: 800 });
+  await send(page, `/theme ${"blue ".repeat(30)}`);
+  await page.keyboard.press("Control+,");
+  const close = await page.getByRole("button", { name: "Close", exact: true }).boundingBox();
+  const toasts = await page.getByRole("dialog").locator(".toasts").boundingBox();
+  expect(toasts && toasts.x + toasts.width).toBeLessThan(close?.x ?? 0);
+  await page.keyboard.press("Escape");
   await send(page, "/quit");
   await expect.poll(() => sessionOf(page)).not.toBe(session);
   expect(await rig.requests()).toHaveLength(1);

@@ -101,6 +101,7 @@ test("the form discovers, saves and removes a provider", async ({ page, rig }) =
   await expect(page.getByRole("button", { name: /^scripted Key in models.json/ })).toBeVisible();
   await expectAccessible(page);
   await button(page, "Custom provider").click();
+  await expect(page.getByText("Saving writes to Pi's models.json.")).toBeVisible();
   await field("Id").fill("lab");
   await field("URL").fill(`${url}/moved`);
   await field("API key").fill("s3cret-key");

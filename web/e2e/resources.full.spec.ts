@@ -51,16 +51,23 @@ test("a package's command appears, and an MCP server is added and edited", async
   await openSettings(page, "Packages");
   for (const [source, said] of [
     ["nothing", "write npm:nothing"],
+    ["./nope", "does not exist"],
     ["~/kit", "The tools of the team"],
   ] as const) {
     await page.getByRole("textbox", { name: "Package" }).fill(source);
     await button(page, "Install").click();
     await expect(page.getByRole("dialog")).toContainText(said);
+    await expect(page.getByRole("dialog")).not.toContainText("Installing");
   }
+  const scope = await page.getByRole("radio", { name: "This workspace" }).boundingBox();
+  expect((await button(page, "Install").boundingBox())?.y).toBeLessThanOrEqual(scope?.y ?? 0);
   await expectAccessible(page);
 
   await button(page, "MCP servers").click();
+  await page.setViewportSize({ width: 1280, height: 800 });
   await button(page, "Add a server").click();
+  await expect(page.getByLabel("Name", { exact: true })).toBeFocused();
+  await expect(button(page, "Save").locator("..")).toBeInViewport({ ratio: 1 });
   await page.getByLabel("Name", { exact: true }).fill("db");
   await page.getByLabel("Command line").fill(`node "${script}"`);
   await page.getByLabel("Environment").fill("KEY=hunter2");

@@ -84,3 +84,8 @@ export async function focusSoon(selector: string, asked?: Promise<unknown>) {
 export function takeLostFocus(element: HTMLElement) {
   onMount(() => !touch() && document.activeElement?.matches("body, .form") && element.focus());
 }
+
+/** A `ref` for a form in a dialog, which takes the focus itself as it opens. */
+export function focusFirstField(form: HTMLElement) {
+  queueMicrotask(() => touch() || form.querySelector<HTMLElement>(".field:enabled")?.focus());
+}

@@ -3,7 +3,7 @@ import { t } from "../../i18n";
 import { createAttempt } from "../../ui/attempt";
 import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
-import { touch } from "../../ui/media";
+import { focusFirstField } from "../../ui/focus";
 import { Notice } from "../../ui/Notice";
 import { toast } from "../../ui/toast";
 
@@ -38,11 +38,7 @@ export function SlowForm(props: Props) {
 
   return (
     <Form title={props.title} class="form-long host-dialog" onClose={props.onClose}>
-      <form
-        ref={(form) => queueMicrotask(() => touch() || form.querySelector<HTMLElement>(".field:enabled")?.focus())}
-        class="host-form"
-        onSubmit={submit}
-      >
+      <form ref={focusFirstField} class="host-form" onSubmit={submit}>
         {props.children}
         <Show when={failure()}>
           {(why) => (

@@ -6,6 +6,7 @@ import type { ListedMcpServer, McpSource } from "../../protocol/generated";
 import { createAttempt } from "../../ui/attempt";
 import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
+import { focusFirstField } from "../../ui/focus";
 import { Notice } from "../../ui/Notice";
 import { Segmented } from "../../ui/Segmented";
 import { Unsaved } from "../../ui/Unsaved";
@@ -80,8 +81,8 @@ export function ServerForm(props: Props) {
   }
 
   return (
-    <Form title={old ? t("mcp.editTitle", { name: old.name }) : t("mcp.add")} onClose={props.onClose}>
-      <form class="mcp-form" onSubmit={submit}>
+    <Form title={old ? t("mcp.editTitle", { name: old.name }) : t("mcp.add")} class="form-tall" onClose={props.onClose}>
+      <form ref={focusFirstField} class="mcp-form" onSubmit={submit}>
         <Show when={!old}>
           <Field label={t("mcp.name")} hint={t("mcp.nameHint")}>
             {(id) => <input id={id} required pattern="[\w\-]+" {...bind("name")} />}

@@ -85,7 +85,7 @@ export default {
   "custom.reset": "Reset",
   "custom.deleteHint": "Its whole entry is taken out of models.json, with any key in it.",
   "custom.taken": "There is a provider {id} already. Choose another id.",
-  "custom.where": "Saved in Pi's models.json.",
+  "custom.where": "Saving writes to Pi's models.json.",
   "custom.saved": "Saved in models.json.",
 
   "discover.ask": "Discover models",

@@ -46,11 +46,16 @@ function List(props: { workspace: string }) {
     }
   }
 
-  function end({ state }: Task) {
+  function end({ state, problem }: Task) {
     const ended = task();
     unfinished = undefined;
     setBusy(false);
     void list.reload();
+    if (problem) {
+      // Its steps would still say that it is at work.
+      setOutcome({ level: "error", text: explain(problem) });
+      setTask();
+    }
     if (state !== "done" || !ended) return;
     renewOptions();
     if (ended.verb === "install" && ended.source === source().trim()) setSource("");
@@ -79,16 +84,18 @@ function List(props: { workspace: string }) {
           value={source()}
           onInput={(event) => setSource(event.currentTarget.value)}
         />
-        <Segmented
-          label={t("packages.scope")}
-          values={SCOPES}
-          value={scope()}
-          name={(it) => t(`packages.scope.${it}`)}
-          onChange={setScope}
-        />
-        <Button type="submit" variant="primary" disabled={busy()}>
-          {t("packages.install")}
-        </Button>
+        <div class="form-row" data-end>
+          <Segmented
+            label={t("packages.scope")}
+            values={SCOPES}
+            value={scope()}
+            name={(it) => t(`packages.scope.${it}`)}
+            onChange={setScope}
+          />
+          <Button type="submit" variant="primary" disabled={busy()}>
+            {t("packages.install")}
+          </Button>
+        </div>
       </form>
       <Show when={task()} keyed>
         {({ id }) => <TaskView id={id} onEnd={end} />}

@@ -1002,7 +1002,7 @@ export default {
   "custom.reset": "重置",
   "custom.deleteHint": "将从 models.json 中删除它的整个条目，包括其中的密钥。",
   "custom.taken": "提供商 {id} 已存在，请换一个 ID。",
-  "custom.where": "保存在 Pi 的 models.json 中。",
+  "custom.where": "保存时会写入 Pi 的 models.json。",
   "custom.saved": "已保存到 models.json。",
   "discover.ask": "获取模型列表",
   "discover.private": "此 URL 指向 {address}，位于运行 Piazza 的机器或其内网中。",

@@ -166,7 +166,7 @@ wire! {
     #[derive(Default)]
     pub struct Rewound {
         pub text: String,
-        /// Its images.
+        /// Its images, then its other files.
         pub attachments: Vec<Attachment>,
         #[serde(flatten)]
         pub undone: Undone,

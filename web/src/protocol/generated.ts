@@ -1737,7 +1737,7 @@ resolve?: { [key in string]: Resolution }, };
  */
 export type Rewound = { text: string, 
 /**
- * Its images.
+ * Its images, then its other files.
  */
 attachments: Array<Attachment>, 
 /**

@@ -29,7 +29,7 @@ test("a link signs in once, and the device is remembered", async ({ page, browse
   const stranger = await browser.newPage();
   await stranger.goto(rig.link);
   await expect(stranger.getByRole("heading", { name: "Sign in to Piazza" })).toBeVisible();
-  await expect(stranger.getByRole("alert")).toBeVisible();
+  await expect(stranger.getByRole("alert")).toHaveText("This sign-in link has been used, or has run out.");
   await stranger.reload();
   await stranger.getByLabel("Password").fill("wrong");
   await stranger.keyboard.press("Enter");

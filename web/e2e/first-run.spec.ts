@@ -31,6 +31,9 @@ test("from an empty home folder, the panel alone leads to a first answer", async
   await expectAccessible(page);
 
   await panel.getByRole("radio", { name: "Local server" }).check();
+  await panel.getByRole("button", { name: "Custom provider" }).click();
+  await expect(page.getByRole("dialog").getByLabel("URL", { exact: true })).toBeVisible();
+  await page.keyboard.press("Escape");
   await button(page, "Use Ollama").click();
   await panel.getByRole("button", { name: /ollama\/beta/ }).click();
   await expect(button(page, "Work in this folder")).toBeFocused();

@@ -73,7 +73,7 @@ test("a package's command appears, and an MCP server is added and edited", async
   await page.getByLabel("Environment").fill("KEY=hunter2");
   await expectAccessible(page);
   await button(page, "Save").click();
-  await expect(rowsOf(page, "MCP servers")).toContainText(["Connected", "no-such-program"]);
+  await expect(rowsOf(page, "MCP servers")).toContainText([/Connected · 1 tool(?!s)/, "no-such-program"]);
   await button(page, /^db/).click();
   await button(page, "Edit").click();
   await expect(page.getByLabel("Environment")).toHaveValue("KEY=••••••");

@@ -175,6 +175,9 @@ test("a project's claims are shown, and take effect only while they are trusted"
   await button(page, "Take trust back").click();
   await expect(page.getByRole("dialog")).toContainText("Network Ask");
   await expect(button(page, "Take trust back")).toBeHidden();
+  await button(page, "Change them").click();
+  await expect(page.getByRole("heading", { name: "Permissions", exact: true })).toBeFocused();
+  await expect(page.getByRole("radiogroup", { name: "Network" })).toBeInViewport();
   await page.keyboard.press("Escape");
   await expect(ask).toContainText("own.ts");
 });

@@ -34,7 +34,9 @@ test("a spending limit holds the run, which then shows in the timeline and the c
   await button(page, "Allow once").click();
   await button(page, "Raise the limit").click();
   expect(await rig.requests()).toHaveLength(1);
-  await page.getByRole("spinbutton", { name: "Limit in US dollars" }).fill("5");
+  const limit = page.getByRole("spinbutton", { name: "Limit in US dollars" });
+  await expect(limit).toHaveValue("0.31");
+  await limit.fill("5");
   await button(page, "Save and go on").click();
   await expect(page.getByRole("log")).toContainText("Made.");
   await expect(page.locator(".usage")).toContainText("$0.15 of $5.00");

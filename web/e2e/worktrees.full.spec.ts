@@ -85,7 +85,7 @@ test("a session works in a worktree, is merged back after a conflict, and moves 
   git(rig, "revert", "--no-edit", "HEAD");
   await button(page, "Merge back").click();
   await button(page, "Merge").click();
-  await expect(dialog(page, "Merged into main")).toContainText("Nothing is lost.");
+  await expect(dialog(page, "Merged into main")).toContainText("No file or commit is lost.");
   expect(await read(rig.project, "README.md")).toContain("Says ciao.");
   await button(page, "Remove").click();
   await expect(bar(page)).toBeHidden();
@@ -132,11 +132,15 @@ test("a worktree without a message is reached and discarded from the sidebar", a
   await rowsOf(page, "Worktrees").getByRole("link").click();
   const { branch } = await shown(page, rig);
   await expect(page.getByRole("log").getByRole("heading")).toBeVisible();
+  await bar(page).getByRole("button", { name: "Merge back" }).click();
+  await expect(page.getByText("This worktree has nothing that main lacks.")).toBeVisible();
+  await expect(button(page, "Merge")).toBeDisabled();
+  await page.keyboard.press("Escape");
   await button(page, "New tab").click();
   await expect(bar(page)).toBeHidden();
 
   await button(page, `Discard the worktree on ${branch}`).click();
-  await expect(dialog(page, "Discard the worktree?")).toContainText("Nothing is lost.");
+  await expect(dialog(page, "Discard the worktree?")).toContainText("No file or commit is lost.");
   await button(page, "Discard").click();
   await expect(rowsOf(page, "Worktrees")).toHaveCount(0);
   expect(await worktreesOf(rig)).toEqual([]);

@@ -9,5 +9,6 @@ export function asProblem(thrown: unknown): Problem {
 /** What failed and what to try, as one text. */
 export function explain(thrown: unknown): string {
   const { message, hint } = asProblem(thrown);
-  return hint ? `${message.replace(/(?<![.?!])$/, ".")} ${hint}` : message;
+  // Hints mark commands as a terminal would.
+  return hint ? `${message.replace(/(?<![.?!])$/, ".")} ${hint.replace(/`([^`]+)`/g, "“$1”")}` : message;
 }

@@ -18,6 +18,9 @@ import "./mcp.css";
 
 const TONES = { connected: "good", needsSignIn: "warning", failed: "bad" } as const;
 
+const stateOf = ({ state, tools }: McpStatus) =>
+  state === "connected" && tools.length === 1 ? t("mcp.connected.one") : t(`mcp.${state}`, { count: tools.length });
+
 type Props = { workspace: string; listed: ListedMcpServer; all: ListedMcpServer[]; reload: () => Promise<void> };
 
 function Server(props: Props) {
@@ -49,7 +52,7 @@ function Server(props: Props) {
             <StandingTag standing={props.listed.standing} />
             <Show when={isOn()}>
               <Show when={status()} fallback={<Tag>{t("mcp.connecting")}</Tag>}>
-                {(it) => <Tag tone={TONES[it().state]}>{t(`mcp.${it().state}`, { count: it().tools.length })}</Tag>}
+                {(it) => <Tag tone={TONES[it().state]}>{stateOf(it())}</Tag>}
               </Show>
             </Show>
           </>

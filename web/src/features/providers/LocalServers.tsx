@@ -2,6 +2,7 @@ import Server from "lucide-solid/icons/server";
 import { Show } from "solid-js";
 import { t } from "../../i18n";
 import type { LocalServer, Provider } from "../../protocol/generated";
+import { perform } from "../../state/actions";
 import { useHostCall } from "../../state/hostScope";
 import { createAttempt } from "../../ui/attempt";
 import { Button } from "../../ui/Button";
@@ -48,6 +49,7 @@ export function LocalServers(props: { known: Provider[]; quiet?: boolean }) {
       <Show when={!props.quiet}>
         <div class="provider-actions">
           <Button onClick={load.reload}>{t("local.again")}</Button>
+          <Button onClick={() => perform("login", "+")}>{t("providers.add")}</Button>
         </div>
       </Show>
     </Show>

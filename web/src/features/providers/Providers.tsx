@@ -14,11 +14,11 @@ import { ProviderList } from "./ProviderList";
 import { ProviderView } from "./ProviderView";
 import "./providers.css";
 
-/** `query` opens the provider with that id, or else searches. */
+/** `query` opens the provider with that id, or else searches. A plus opens the form for a new one. */
 export function Providers(props: { query?: string }) {
   const load = createProviders();
-  const [id, setId] = createSignal(props.query);
-  const [editing, setEditing] = createSignal(false);
+  const [editing, setEditing] = createSignal(props.query === "+");
+  const [id, setId] = createSignal(editing() ? undefined : props.query);
   const all = () => load.value()?.providers ?? [];
   const provider = () => all().find((it) => it.id === id());
 

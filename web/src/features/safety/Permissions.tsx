@@ -8,6 +8,7 @@ import { home, renewOptions, workspace } from "../../state/navigation";
 import { closing } from "../../state/overlay";
 import { learnWorkspace, nameOf, readWorkspace } from "../../state/workspaces";
 import { Button } from "../../ui/Button";
+import { focusSoon } from "../../ui/focus";
 import { formatTime } from "../../ui/format";
 import { createLoad, Loaded } from "../../ui/Loaded";
 import { Notice } from "../../ui/Notice";
@@ -23,6 +24,10 @@ function InForce(props: { workspace: Workspace }) {
     learnWorkspace(await onHost(hostOf(id))("workspace.open", { path: file ?? cwd, trust: false }));
     renewOptions();
     toast(t("trust.takenBack"));
+  }
+  function change() {
+    perform("workspaceSettings");
+    void focusSoon("#workspace-permissions");
   }
   return (
     <>
@@ -43,7 +48,7 @@ function InForce(props: { workspace: Workspace }) {
             <code class="subject">{props.workspace.file}</code>
           </Show>
         </p>
-        <Button onClick={() => perform("workspaceSettings")}>{t("permissions.change")}</Button>
+        <Button onClick={change}>{t("permissions.change")}</Button>
       </div>
       <For each={props.workspace.warnings}>{(warning) => <Notice level="warning" text={warning} />}</For>
       <div class="form-row" data-wrap>

@@ -1,7 +1,7 @@
 import { createSignal } from "solid-js";
 import type { SignIn } from "../../protocol/generated";
 import { post, token, updateToken } from "../../protocol/http";
-import { explain } from "../../protocol/problem";
+import { asProblem, explain } from "../../protocol/problem";
 import { deviceName } from "../access/deviceName";
 
 /** True while a link's code is being traded. */
@@ -17,7 +17,10 @@ export async function signIn(credential: SignIn | Promise<SignIn>) {
     updateToken(() => signedIn.token);
   } catch (problem) {
     // A used link is no error on a device that is signed in.
-    if (!token()) setRefusal(explain(problem));
+    if (token()) return;
+    // The page says how to get a new link.
+    const { message, hint } = asProblem(problem);
+    setRefusal(hint?.includes("piazza link") ? `${message}.` : explain(problem));
   }
 }
 

@@ -37,7 +37,8 @@ export function Limit(props: { chat: Chat }) {
       title={t("limit.title")}
       text={t("limit.hint", { cost: formatCost(cost) })}
       label={t("limit.dollars")}
-      value={String(now ?? "")}
+      // A limit that has been reached cannot be saved again.
+      value={String(spent ? Math.ceil(cost * 200) / 100 : (now ?? ""))}
       field={{ type: "number", step: "any", min: least, placeholder: t("limit.none") }}
       verb={spent ? t("limit.goOn") : undefined}
       save={(value) => save(value ? Number(value) : null)}

@@ -1,6 +1,7 @@
 export default {
   "limit.title": "Spending limit",
-  "limit.hint": "The run is held once the session has cost this many US dollars. So far it has cost {cost}.",
+  "limit.hint":
+    "The run is held once the session has cost this many US dollars. So far it has cost {cost}. Leave it empty for no limit.",
   "limit.dollars": "Limit in US dollars",
   "limit.none": "No limit",
   "limit.set": "The spending limit is {limit}.",

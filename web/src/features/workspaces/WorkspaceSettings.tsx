@@ -25,7 +25,13 @@ function PermissionFields(props: Editing & { inForce: Permissions }) {
   const saved = { ...defaults, ...draft.permissions };
   return (
     <>
-      <h3>{t("preset.title")}</h3>
+      <h3
+        id="workspace-permissions"
+        tabIndex={-1}
+        onFocus={(event) => event.currentTarget.scrollIntoView({ block: "center" })}
+      >
+        {t("preset.title")}
+      </h3>
       <For each={["files", "shell", "git", "network"] as const}>
         {(name) => (
           <div class="form-row">

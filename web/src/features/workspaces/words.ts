@@ -16,7 +16,7 @@ export default {
 
   "workspaces.settings": "Workspace settings",
   "workspaces.saved": "The settings are saved.",
-  "workspaces.savedIn": "Saved in {name}, whose comments stay.",
+  "workspaces.savedIn": "Saving writes to {name}, and keeps its comments.",
   "workspaces.savedInNew": "Saving adds a workspace file to {name}.",
   "workspaces.name": "Name",
   "workspaces.pathField": "Path",

@@ -28,6 +28,10 @@ export function Merge(props: Props) {
   const { workspace, parent, branch } = worktree;
   const status = createLoad(() => call("worktree.status", { workspace }));
   const target = () => status.value()?.target ?? "";
+  const isEmpty = () => {
+    const unsaved = status.value()?.unsaved;
+    return unsaved?.unmerged.length === 0 && unsaved.uncommitted.length === 0;
+  };
   const [message, setMessage] = createSignal("");
   const [conflicts, setConflicts] = createSignal<string[]>([]);
   const [inTheWay, setInTheWay] = createSignal<string>();
@@ -77,7 +81,13 @@ export function Merge(props: Props) {
 
   return (
     <Show when={!merged()} fallback={removal()}>
-      <Confirm title={t("worktrees.merge")} verb={t("worktrees.mergeNow")} act={merge} onClose={props.onClose}>
+      <Confirm
+        title={t("worktrees.merge")}
+        disabled={isEmpty()}
+        verb={t("worktrees.mergeNow")}
+        act={merge}
+        onClose={props.onClose}
+      >
         <Loaded load={status}>
           {(known) => (
             <Show when={target()} fallback={<Notice level="warning" text={t("worktrees.detached")} />}>
@@ -85,7 +95,7 @@ export function Merge(props: Props) {
               <div class="worktree-box">
                 <Names label={t("worktrees.unmerged")} names={known().unsaved.unmerged} />
                 <Names label={t("worktrees.uncommitted")} names={known().unsaved.uncommitted} />
-                <Show when={known().unsaved.unmerged.length + known().unsaved.uncommitted.length === 0}>
+                <Show when={isEmpty()}>
                   <small>{t("worktrees.nothingToMerge", { target: target() })}</small>
                 </Show>
               </div>

@@ -30,11 +30,11 @@ export default {
   "worktrees.discardAsk": "Discard the worktree?",
   "worktrees.discardAllAsk": "Discard the worktrees?",
   "worktrees.discardHint.one":
-    "Its folder and branch are removed, and what is listed here is lost. The conversation stays.",
+    "Its folder, branch and rounds go, with all that is listed here, and what still runs there is ended. The conversation stays.",
   "worktrees.discardHint.many":
-    "Their folders and branches are removed, and what is listed here is lost. The conversations stay.",
+    "Their folders, branches and rounds go, with all that is listed here, and what still runs there is ended. The conversations stay.",
   "worktrees.lost": "Lost with {branch}",
-  "worktrees.nothingLost": "Nothing is lost.",
+  "worktrees.nothingLost": "No file or commit is lost.",
   "worktrees.uncommitted": "Uncommitted files",
   "worktrees.unmerged": "Unmerged commits",
   "worktrees.ignored": "Ignored files",

@@ -801,6 +801,7 @@ export default {
   "mcp.source.piProject": ".pi/mcp.json",
   "mcp.connecting": "正在连接…",
   "mcp.connected": "已连接 · {count} 个工具",
+  "mcp.connected.one": "已连接 · 1 个工具",
   "mcp.needsSignIn": "需要登录",
   "mcp.failed": "失败",
   "mcp.signInHow": "请在会话中发送 /mcp login {name}。",
@@ -1584,7 +1585,7 @@ export default {
   "transcript.dialog.cancel": "取消",
 
   "limit.title": "费用上限",
-  "limit.hint": "会话费用达到此金额（美元）时，运行将被挂起。目前已花费 {cost}。",
+  "limit.hint": "会话费用达到此金额（美元）时，运行将被挂起。目前已花费 {cost}。留空表示不设上限。",
   "limit.dollars": "上限（美元）",
   "limit.none": "无上限",
   "limit.set": "费用上限已设为 {limit}。",
@@ -1758,10 +1759,12 @@ export default {
   "worktrees.discardIt": "丢弃 {branch} 上的工作树",
   "worktrees.discardAsk": "丢弃工作树？",
   "worktrees.discardAllAsk": "丢弃这些工作树？",
-  "worktrees.discardHint.one": "它的文件夹和分支将被删除，下列内容会丢失。对话会保留。",
-  "worktrees.discardHint.many": "它们的文件夹和分支将被删除，下列内容会丢失。对话会保留。",
+  "worktrees.discardHint.one":
+    "将移除它的文件夹、分支、轮次和这里列出的全部内容，并结束仍在其中运行的命令。对话会保留。",
+  "worktrees.discardHint.many":
+    "将移除它们的文件夹、分支、轮次和这里列出的全部内容，并结束仍在其中运行的命令。对话会保留。",
   "worktrees.lost": "随 {branch} 丢失的内容",
-  "worktrees.nothingLost": "不会丢失任何内容。",
+  "worktrees.nothingLost": "不会丢失任何文件或提交。",
   "worktrees.uncommitted": "未提交的文件",
   "worktrees.unmerged": "未合并的提交",
   "worktrees.ignored": "被忽略的文件",

@@ -87,8 +87,11 @@ impl Store {
         let db = Connection::open(&self.path)?;
         // A commit outlives the process without waiting for the disk, as Pi's own writes do.
         let synchronous = if self.kind == Kind::State { "NORMAL" } else { "OFF" };
+        // The state is read near its newest rows, so more would only fill with old ones.
+        let cache_kilobytes = if self.kind == Kind::State { 256 } else { 2000 };
         db.execute_batch(&format!(
-            "PRAGMA synchronous = {synchronous}; PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON"
+            "PRAGMA synchronous = {synchronous}; PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON;
+             PRAGMA cache_size = -{cache_kilobytes}"
         ))?;
         match (self.kind, version(&db)?) {
             (Kind::State, _) => migrate(&db, &self.path, &MIGRATIONS)?,

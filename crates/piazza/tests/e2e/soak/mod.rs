@@ -371,7 +371,7 @@ async fn random_actions_and_faults_break_no_promise() {
     let compactions = soak.stored_entries("").iter().filter(|entry| entry["type"] == "compaction").count();
     eprintln!("{}, {compactions} compactions. Kilobytes and descriptors in the second half: {held:?}", soak.ledger);
     let ([warm_memory, warm_descriptors], [memory, descriptors]) = (held[0], held[held.len() - 1]);
-    // Each live Pi has some, and how many there are is chance. SQLite's caches take 4 MB as they fill.
+    // Each live Pi has some, and how many there are is chance. A new process has yet to fill its caches.
     assert!(descriptors <= warm_descriptors + 30 && memory <= warm_memory + 5_000);
     assert!(steps < 500 || compactions > 0);
     assert!(steps < 500 || soak.ledger.succeeded.values().all(|count| *count > 0), "a method was only refused");

@@ -68,7 +68,7 @@ test("an edited message keeps its image and the draft, and the old branch stays"
   await rig.script([say("It was taken for a walrus.")]);
   await page.getByRole("checkbox", { name: "Sum up" }).check();
   await button(page, "Move here").click();
-  await button(page, "Summary of another branch").click();
+  await page.getByRole("button", { name: /^Summary of another branch \$/ }).click();
   await expect(log(page)).toContainText("It was taken for a walrus.");
   await expect(prompts(page)).toHaveText(["First", "Look again"]);
 });
